@@ -1,0 +1,103 @@
+//! Exact nearest-neighbour search. Equal distances go to the lower row number.
+
+mod distance;
+mod inverted;
+mod scan;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use distance::Distance;
+pub use inverted::Inverted;
+pub use scan::Scan;
+
+use crate::vectors::{Entry, Kind, Sparse};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Neighbour {
+    pub row: u32,
+    pub distance: f32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Index {
+    /// For unit vectors. A neighbour shares at least one term with the query.
+    Text(Inverted),
+    Numeric(Scan),
+}
+
+impl Index {
+    pub fn new(rows: &Sparse, kind: Kind, distance: Distance) -> Self {
+        match kind {
+            Kind::Text => Self::Text(Inverted::new(rows)),
+            Kind::Numeric => Self::Numeric(Scan::new(rows.clone(), distance)),
+        }
+    }
+
+    /// The `k` nearest rows other than `except`, nearest first.
+    pub fn nearest(&self, query: &[Entry], k: usize, except: Option<u32>) -> Vec<Neighbour> {
+        match self {
+            Self::Text(index) => index.nearest(query, k, except),
+            Self::Numeric(scan) => scan.nearest(query, k, except),
+        }
+    }
+
+    /// The neighbours of each indexed row. A row is left out by its number, so its copies still count.
+    pub fn nearest_others(&self, rows: &Sparse, k: usize) -> Vec<Vec<Neighbour>> {
+        (0..rows.height()).into_par_iter().map(|at| self.nearest(rows.row(at), k, Some(at as u32))).collect()
+    }
+
+    pub fn is_sound(&self, rows: usize) -> bool {
+        match self {
+            Self::Text(index) => index.is_sound(rows),
+            Self::Numeric(scan) => scan.is_sound(rows),
+        }
+    }
+}
+
+/// The `k` candidates with the smallest keys so far. A key holds a cost above a row number,
+/// so comparing keys breaks ties by row.
+struct Best {
+    keys: Vec<u64>,
+    k: usize,
+    /// No key at or above this can be among the best.
+    bound: u64,
+}
+
+impl Best {
+    fn new(k: usize) -> Self {
+        Self { keys: Vec::with_capacity(2 * k.min(1024) + 16), k, bound: u64::MAX }
+    }
+
+    #[inline]
+    fn offer(&mut self, cost: u32, row: u32) {
+        let key = u64::from(cost) << 32 | u64::from(row);
+        if key < self.bound {
+            self.keys.push(key);
+            if self.keys.len() >= self.k.saturating_mul(2).saturating_add(16) {
+                self.cut();
+            }
+        }
+    }
+
+    /// The highest cost that is still worth offering.
+    #[inline]
+    fn highest_cost(&self) -> u32 {
+        (self.bound >> 32) as u32
+    }
+
+    fn cut(&mut self) {
+        if self.keys.len() > self.k {
+            self.bound = *self.keys.select_nth_unstable(self.k).1;
+            self.keys.truncate(self.k);
+        }
+    }
+
+    fn into_neighbours(mut self, distance: impl Fn(u32) -> f32) -> Vec<Neighbour> {
+        self.cut();
+        self.keys.sort_unstable();
+        self.keys.iter().map(|&key| Neighbour { row: key as u32, distance: distance((key >> 32) as u32) }).collect()
+    }
+}

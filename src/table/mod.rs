@@ -1,0 +1,95 @@
+//! File formats in and out: cells, and nothing of what they mean.
+
+mod atomic;
+mod cell;
+mod delimited;
+mod dialect;
+mod header;
+mod json;
+mod lines;
+mod paths;
+mod plain;
+#[cfg(test)]
+mod tests;
+mod workbook;
+mod write;
+mod xlsx;
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+pub use atomic::{AtomicFile, hold_commits, write_file};
+pub use cell::Cell;
+pub use header::is_prose;
+pub use lines::{Lines, encoding_named};
+pub use paths::{expand, extension, is_stream, name_of, open_bytes, refuse_overwriting};
+pub use write::{Chunk, OutputFormat, RowEncoder, Sink, TableWriter};
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+
+/// What the user said about how to read files.
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+    pub sheet: Option<String>,
+}
+
+/// Recognises a name that only a header row would hold.
+pub type NameTest<'a> = &'a dyn Fn(&str) -> bool;
+
+/// One data row, with a cell for every column.
+#[derive(Debug, Clone)]
+pub struct Row {
+    /// Where it starts: a line, a sheet row or a place in a JSON array, from 1.
+    pub line: usize,
+    pub cells: Vec<Cell>,
+}
+
+pub type RowStream = Box<dyn Iterator<Item = Result<Row>> + Send>;
+
+/// An open file. Text formats are read as the rows are taken.
+pub struct Table {
+    pub name: String,
+    /// The format, in words.
+    pub format: String,
+    pub encoding: Option<&'static str>,
+    pub columns: Vec<String>,
+    /// False when the file names no columns and `columns` are stand-ins.
+    pub has_header: bool,
+    pub rows: RowStream,
+}
+
+impl Table {
+    /// Opens a file, or standard input for `-`. The content decides the format; the extension breaks ties.
+    pub fn open(path: &Path, options: &ReadOptions, is_name: NameTest, progress: &Progress) -> Result<Self> {
+        let name = name_of(path);
+        let mut source = open_bytes(path)?;
+        let mut magic = Vec::new();
+        source.by_ref().take(8).read_to_end(&mut magic).map_err(|e| Error::io(&name, e))?;
+        let is_workbook = workbook::has_magic(&magic);
+        let source = Box::new(Cursor::new(magic).chain(source));
+        if is_workbook {
+            return workbook::open(name, source, options.sheet.as_deref(), is_name, progress);
+        }
+        let mut lines = Lines::new(name, source, options.encoding, progress)?;
+        let extension = extension(path);
+        let head = lines.head()?.to_owned();
+        if head.trim().is_empty() && lines.is_all_read() {
+            return Err(Error::in_file(lines.name(), "the file is empty"));
+        }
+        if matches!(extension.as_str(), "xls" | "xlsx") && head.trim_start().starts_with('<') {
+            let problem = "this is a web page under a workbook's name; open it in Excel and save it as xlsx";
+            return Err(Error::in_file(lines.name(), problem));
+        }
+        if json::is_json(&extension, &head) {
+            json::open(lines, &head, is_name)
+        } else if plain::is_fasttext(&head) {
+            Ok(plain::open_fasttext(lines))
+        } else if let Some(dialect) = dialect::detect(&extension, &head, is_name) {
+            delimited::open(lines, dialect, is_name, progress)
+        } else {
+            Ok(plain::open_lines(lines))
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A cleaned post to its terms. A model keeps its analyser, so training and tagging cannot drift.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use jieba_rs::{Jieba, Token};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::dictionary::Dictionary;
+use super::term::{characters_term, family_term};
+use super::{Lexicon, Term, built_in_stop_words, has_letters, is_han, word_term};
+
+/// The user's own word lists, normalised.
+#[derive(Clone, Default)]
+pub struct TextOptions {
+    pub dictionary: Vec<(String, u32)>,
+    /// In place of the method's own.
+    pub stop_words: Option<Vec<String>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Analyser {
+    /// Whether characters and their pairs are terms too, beside words.
+    is_rich: bool,
+    dictionary: Dictionary,
+    stop_words: Vec<Term>,
+    /// A word and a family that it belongs to, sorted.
+    families: Vec<(Term, u32)>,
+    #[serde(skip)]
+    ready: OnceLock<Ready>,
+}
+
+#[derive(Clone)]
+struct Ready {
+    jieba: Jieba,
+    special: FxHashMap<Term, Special>,
+}
+
+#[derive(Clone)]
+enum Special {
+    Stop,
+    InFamilies(Range<u32>),
+}
+
+impl Analyser {
+    /// The terms of the published methods: jieba's words, without stop words and punctuation.
+    pub fn words(options: &TextOptions) -> Self {
+        let stop_words = options.stop_words.clone().unwrap_or_else(built_in_stop_words);
+        Self::new(false, Dictionary::extending_jieba(&options.dictionary), &stop_words, Vec::new())
+    }
+
+    /// The terms of `fused`: words, the families they belong to, characters and their pairs.
+    pub fn rich(cleaned: &[String], options: &TextOptions, lexicons: &[&Lexicon]) -> Self {
+        let families: Vec<Vec<&str>> = lexicons.iter().flat_map(|lexicon| lexicon.families()).collect();
+        let user_words = options.dictionary.iter().map(|(word, frequency)| (word.as_str(), *frequency));
+        let dictionary =
+            Dictionary::of_posts(cleaned, user_words.chain(families.iter().flatten().map(|&word| (word, 0))));
+        let mut of_word = FxHashMap::<&str, Vec<u32>>::default();
+        for (words, family) in families.iter().zip(0..) {
+            words.iter().for_each(|word| of_word.entry(word).or_default().push(family));
+        }
+        // 足球队 is one word to jieba, and belongs wherever 足球 does.
+        let compounds = dictionary.words().filter(|word| !of_word.contains_key(word));
+        let inherited = compounds
+            .flat_map(|word| parts(word).filter_map(|part| of_word.get(part)).map(move |families| (word, families)));
+        let members = of_word.iter().map(|(word, families)| (*word, families)).chain(inherited);
+        let mut families: Vec<(Term, u32)> =
+            members.flat_map(|(word, families)| families.iter().map(|&family| (word_term(word), family))).collect();
+        families.par_sort_unstable();
+        families.dedup();
+        Self::new(true, dictionary, options.stop_words.as_deref().unwrap_or_default(), families)
+    }
+
+    fn new(is_rich: bool, dictionary: Dictionary, stop_words: &[String], families: Vec<(Term, u32)>) -> Self {
+        let stop_words = stop_words.iter().map(|word| word_term(word)).collect();
+        Self { is_rich, dictionary, stop_words, families, ready: OnceLock::new() }
+    }
+
+    /// Builds the segmenter now and not at the first post.
+    pub fn prepare(&self) {
+        self.ready();
+    }
+
+    fn ready(&self) -> &Ready {
+        self.ready.get_or_init(|| {
+            let mut special = FxHashMap::with_capacity_and_hasher(self.families.len() / 2, Default::default());
+            let mut start = 0;
+            for run in self.families.chunk_by(|a, b| a.0 == b.0) {
+                special.insert(run[0].0, Special::InFamilies(start..start + run.len() as u32));
+                start += run.len() as u32;
+            }
+            special.extend(self.stop_words.iter().map(|&word| (word, Special::Stop)));
+            Ready { jieba: self.dictionary.segmenter(), special }
+        })
+    }
+
+    fn tokens<'a>(&self, cleaned: &'a str) -> Vec<Token<'a>> {
+        // The rich dictionary already holds the new words that jieba's hidden Markov model found in training.
+        self.ready().jieba.cut(cleaned, !self.is_rich)
+    }
+
+    /// The words of a post that are neither punctuation nor stop words, with their places.
+    pub fn content_words<'a>(&self, cleaned: &'a str) -> Vec<(&'a str, Range<usize>)> {
+        let is_kept =
+            |word| has_letters(word) && !matches!(self.ready().special.get(&word_term(word)), Some(Special::Stop));
+        self.tokens(cleaned)
+            .into_iter()
+            .filter(|token| is_kept(token.word))
+            .map(|token| (token.word, token.byte_start..token.byte_end))
+            .collect()
+    }
+
+    pub fn terms_of_all(&self, cleaned: &[String]) -> Vec<Vec<Term>> {
+        self.prepare();
+        let terms_of = |buffer: &mut Vec<Term>, post: &String| {
+            self.terms(post, buffer);
+            buffer.clone()
+        };
+        cleaned.par_iter().map_init(Vec::new, terms_of).collect()
+    }
+
+    pub fn terms(&self, cleaned: &str, terms: &mut Vec<Term>) {
+        terms.clear();
+        self.each_term(cleaned, |term, _| terms.push(term));
+    }
+
+    /// Gives each term, as often as it occurs, with the bytes of `cleaned` that it comes from.
+    #[inline]
+    pub fn each_term(&self, cleaned: &str, mut give: impl FnMut(Term, Range<usize>)) {
+        let special = &self.ready().special;
+        // A post begins and ends as if with a space.
+        let (mut previous, mut previous_start) = (' ', 0);
+        for token in self.tokens(cleaned) {
+            let (word, place) = (token.word, token.byte_start..token.byte_end);
+            let is_word = has_letters(word);
+            let term = word_term(word);
+            let special_case = if is_word { special.get(&term) } else { None };
+            if let Some(Special::Stop) = special_case {
+                (previous, previous_start) = (' ', place.end);
+                continue;
+            }
+            let is_one_han = token.end - token.start == 1 && word.starts_with(is_han);
+            if is_word && !(self.is_rich && is_one_han) {
+                give(term, place.clone());
+            }
+            if !self.is_rich {
+                continue;
+            }
+            // iphone15 says what iphone says.
+            let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
+            let stem = (stem.len() > 1 && stem.len() < word.len()).then(|| word_term(stem));
+            stem.into_iter().for_each(|stem| give(stem, place.clone()));
+            if let Some(Special::InFamilies(range)) = special_case.or_else(|| special.get(&stem?)) {
+                self.families[range.start as usize..range.end as usize]
+                    .iter()
+                    .for_each(|&(_, family)| give(family_term(family), place.clone()));
+            }
+            for (offset, c) in word.char_indices() {
+                let (shape, start) = (shape(c), place.start + offset);
+                if shape != previous || !shape.is_ascii_alphanumeric() {
+                    give(characters_term('\0', shape), start..start + c.len_utf8());
+                    give(characters_term(previous, shape), previous_start..start + c.len_utf8());
+                }
+                (previous, previous_start) = (shape, start);
+            }
+        }
+        if self.is_rich && !cleaned.is_empty() {
+            give(characters_term(previous, ' '), previous_start..cleaned.len());
+        }
+    }
+}
+
+/// Among characters, any number is `0` and any Latin word is `a`: the words themselves are terms already.
+#[inline]
+fn shape(c: char) -> char {
+    match c {
+        '0'..='9' => '0',
+        'a'..='z' => 'a',
+        other => other,
+    }
+}
+
+/// The beginnings and endings of a word that have two characters or more.
+pub fn parts(word: &str) -> impl Iterator<Item = &str> {
+    let cuts = word.char_indices().skip(1).take(12).map(|(at, _)| at);
+    cuts.flat_map(|at| [&word[..at], &word[at..]]).filter(|part| part.chars().nth(1).is_some())
+}

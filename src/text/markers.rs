@@ -1,0 +1,137 @@
+//! Removes what Weibo and crawlers add to a post. Runs before lower-casing, as some markers are capitals.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::is_han;
+
+/// A name is dropped only if it clearly ends within this many characters.
+const LONGEST_NAME: usize = 30;
+
+static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r"</?(?:a|b|i|u|p|br|em|div|img|span|font|strong|script|style)(?: [^<>]*)?/?>",
+        r"https?://[!$-+\--;=?A-Z_a-z~]+",
+        r"O?(?:网页链接|網頁連結|網頁鏈接)",
+        r"\[(?:[一-龥]{1,5}[a-zA-Z]*|[a-zA-Z]{2,10}[一-龥]{0,3}|[组組][图圖]共[0-9]+[张張])\]",
+        r"的(?:微博|秒拍|快手|优酷|美拍|腾讯|酷燃)(?:视频|直播|視頻)",
+        r"(?:回复|回覆|//)?@",
+        r"转发微博|轉發微博|Repost",
+        r"O[一-龥]",
+    ];
+    Regex::new(&patterns.join("|")).expect("the pattern is fixed")
+});
+
+const TRAILING: [&str; 12] = [
+    "展开全文c",
+    "展开全文",
+    "展開全文c",
+    "展開全文",
+    "收起全文d",
+    "收起d",
+    "...全文",
+    "... 全文",
+    "…全文",
+    "显示地图",
+    "顯示地圖",
+    "查看图片",
+];
+
+/// Writes `post` to `out` with a space in place of each marker.
+pub fn remove_markers(post: &str, out: &mut String) {
+    // The apostrophe that keeps a spreadsheet from running the cell is not part of the post.
+    let post = html_escape::decode_html_entities(post.strip_prefix('\'').unwrap_or(post));
+    out.clear();
+    // A crawler's marker trails the post, and a repost has its original on the next line.
+    for line in post.split(['\n', '\r']) {
+        let mut at = 0;
+        while let Some(found) = MARKER.find_at(line, at) {
+            out.push_str(&line[at..found.start()]);
+            at = found.end() + remove(found.as_str(), &line[found.end()..], out);
+        }
+        out.push_str(&line[at..]);
+        trim_trailing(out);
+        out.push(' ');
+    }
+}
+
+/// Deals with one marker, given the text around it. Returns how many bytes of `after` go with it.
+fn remove(marker: &str, after: &str, before: &mut String) -> usize {
+    let stands_alone = || !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+    let mut taken = 0;
+    if marker.ends_with('@') {
+        taken = name_length(after, before.contains(char::is_alphanumeric));
+    } else if marker.starts_with('的') {
+        if !after.starts_with(is_han) {
+            before.truncate(video_author_start(before));
+        }
+    } else if marker.starts_with(['转', '轉', 'R']) && !stands_alone() {
+        before.push_str(marker);
+        return 0;
+    } else if marker.starts_with('O') && marker.chars().count() == 2 {
+        // The link's icon before an article's title, unless it belongs to a word: CEO说, O型血.
+        let is_letter = before.ends_with(|c: char| c.is_ascii_alphanumeric()) || marker == "O型";
+        before.push_str(if is_letter { "O" } else { " " });
+        before.push_str(&marker[1..]);
+        return 0;
+    }
+    before.push(' ');
+    taken
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '·')
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{200b}'
+}
+
+/// The length of the name after an `@`, with its colon; 0 when in doubt.
+fn name_length(after: &str, follows_text: bool) -> usize {
+    let mut ends = after.char_indices().map(|(at, _)| at).chain([after.len()]).take(LONGEST_NAME + 1);
+    let Some(end) = ends.find(|&at| !after[at..].starts_with(is_name_character)) else { return 0 };
+    let rest = &after[end..];
+    match rest.chars().next() {
+        Some(colon @ (':' | '：')) => end + colon.len_utf8(),
+        Some('@' | ')' | '）' | '<') => end,
+        // With the spaces deleted, a whole post can look like a name.
+        _ if rest.chars().all(is_space) => {
+            if follows_text || after[..end].chars().count() <= 8 {
+                end
+            } else {
+                0
+            }
+        }
+        Some(next) if is_space(next) || rest.starts_with("//") => end,
+        _ => 0,
+    }
+}
+
+/// Where the author's name in `L名字的微博视频` starts; the end of `before` when in doubt.
+fn video_author_start(before: &str) -> usize {
+    let name = before.char_indices().rev().take_while(|&(_, c)| is_name_character(c)).take(LONGEST_NAME + 1);
+    let mut start = before.len();
+    for (count, (at, c)) in name.enumerate() {
+        if c == 'L' && !before[..at].ends_with(|c: char| c.is_ascii_alphabetic()) {
+            return at;
+        }
+        start = if count < LONGEST_NAME { at } else { before.len() };
+    }
+    let is_set_apart = start == 0 || before[..start].ends_with(|c| is_space(c) || matches!(c, '#' | '】'));
+    let is_whole_post = !before[..start].contains(char::is_alphanumeric) && before[start..].chars().count() > 8;
+    if is_set_apart && !is_whole_post { start } else { before.len() }
+}
+
+fn trim_trailing(text: &mut String) {
+    loop {
+        let end = text.trim_end_matches(is_space);
+        // 求原图 is the post's own word.
+        let picture = || end.strip_suffix("原图").filter(|rest| rest.ends_with(is_space));
+        let Some(rest) = TRAILING.iter().find_map(|marker| end.strip_suffix(marker)).or_else(picture) else { return };
+        let is_cut_short = end[rest.len()..].starts_with(['展', '收']);
+        let rest = if is_cut_short { rest.trim_end_matches(is_space).trim_end_matches(['.', '…']) } else { rest };
+        text.truncate(rest.len());
+    }
+}

@@ -1,0 +1,36 @@
+//! TF-IDF as scikit-learn's `TfidfVectorizer(sublinear_tf=True)` computes it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entry, Sparse, to_unit_length};
+
+/// 1 + ln n, for a term seen n times in a post.
+#[inline]
+pub fn term_frequency(count: f32) -> f32 {
+    if count == 1.0 { 1.0 } else { 1.0 + count.ln() }
+}
+
+/// 1 + ln((1 + N) / (1 + df)), for a term in df of N training posts.
+pub fn inverse_document_frequency(df: u32, posts: usize) -> f32 {
+    (1.0 + ((1 + posts) as f64 / f64::from(1 + df)).ln()) as f32
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Idf(Vec<f32>);
+
+impl Idf {
+    pub fn fit(frequencies: &Sparse) -> Self {
+        let counts = frequencies.column_counts(frequencies.width());
+        Self(counts.into_iter().map(|df| inverse_document_frequency(df, frequencies.height())).collect())
+    }
+
+    /// Term frequencies to unit TF-IDF vectors.
+    pub fn weigh(&self, frequencies: &Sparse) -> Sparse {
+        frequencies.map_rows(|row, weighted: &mut Vec<Entry>| {
+            weighted.extend(
+                row.iter().filter_map(|&(term, frequency)| Some((term, frequency * self.0.get(term as usize)?))),
+            );
+            to_unit_length(weighted);
+        })
+    }
+}
