@@ -35,6 +35,8 @@ mod neighbours;
 mod progress;
 mod seeds;
 mod table;
+#[cfg(test)]
+mod testing;
 mod text;
 mod vectors;
 

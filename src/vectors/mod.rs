@@ -1,6 +1,8 @@
 //! Terms to numbers: the vocabulary, TF-IDF and sparse rows.
 
 mod sparse;
+#[cfg(test)]
+mod tests;
 mod tfidf;
 mod vocabulary;
 

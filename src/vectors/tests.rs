@@ -1,0 +1,17 @@
+use super::*;
+use crate::text::word_term;
+
+#[test]
+fn tf_idf_is_that_worked_out_by_hand() {
+    let terms = |post: &str| post.split(' ').map(word_term).collect::<Vec<_>>();
+    let training = ["a a b", "a c", "a"].map(terms);
+    let vocabulary = Vocabulary::fit(&training, usize::MAX);
+    let idf = Idf::fit(&vocabulary.frequencies(&training));
+    let vectors = idf.weigh(&vocabulary.frequencies(&["b a unknown a", "unknown"].map(terms)));
+
+    // b: 1 · (1 + ln 4/2). a: (1 + ln 2) · (1 + ln 4/4). They weigh the same.
+    let number = |word| vocabulary.number(word_term(word)).unwrap();
+    assert_eq!(vectors.row(0).iter().map(|&(term, _)| term).collect::<Vec<_>>(), [number("b"), number("a")]);
+    assert!(vectors.row(0).iter().all(|(_, weight)| (weight - 0.5_f32.sqrt()).abs() < 1e-6));
+    assert_eq!(vectors.row(1), []);
+}
