@@ -27,7 +27,6 @@ mod dataset;
 mod error;
 mod experiment;
 mod folds;
-mod knob;
 mod methods;
 mod metrics;
 mod model;

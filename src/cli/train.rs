@@ -94,7 +94,7 @@ impl<'a> ModelFile<'a> {
     pub fn save(mut self, model: &Pipeline, console: &Console) -> Result<()> {
         let bytes = model.to_bytes();
         self.file.write_all(&bytes).and_then(|()| self.file.commit()).map_err(|e| Error::io(self.path.display(), e))?;
-        let rows = counted(model.origin.row_numbers.iter().filter(|&&number| number > 0).count(), "row");
+        let rows = counted(model.origin.real_rows(), "row");
         let (method, labels) = (model.classifier.settings.method.name(), counted(model.labels.len(), "label"));
         console.note(&format!(
             "saved {}: {method}, {labels}, {rows}, {:.1} MB",

@@ -22,7 +22,13 @@ fn clusters_and_matches_are_those_worked_out_by_hand() {
 #[test]
 fn the_projection_keeps_apart_rows_that_share_no_column() {
     // Three subjects of 100 columns each. A row has five columns of its subject and ten of its own.
-    let row = |at: u32| (0..5).map(|n| 100 * (at % 3) + n).chain((0..10).map(|n| 1000 + 10 * at + n)).map(|column| (column, 1.0)).collect::<Vec<_>>();
+    let row = |at: u32| {
+        (0..5)
+            .map(|n| 100 * (at % 3) + n)
+            .chain((0..10).map(|n| 1000 + 10 * at + n))
+            .map(|column| (column, 1.0))
+            .collect::<Vec<_>>()
+    };
     let rows: Sparse = (0..120).map(row).collect();
     let expected: Vec<Vec<u32>> = (0..3).map(|subject| (subject..120).step_by(3).collect()).collect();
     assert_eq!(Clusterer::new(&rows, 0).k_means(3).unwrap(), expected);
@@ -31,5 +37,8 @@ fn the_projection_keeps_apart_rows_that_share_no_column() {
 #[test]
 fn there_are_no_more_clusters_than_distinct_rows() {
     assert_eq!(Clusterer::new(&plane(&[(1.0, 2.0); 4]), 0).k_means(3).unwrap(), [[0, 1, 2, 3]]);
-    assert_eq!(Clusterer::new(&plane(&[(1.0, 2.0), (5.0, 5.0), (1.0, 2.0)]), 0).k_means(3).unwrap(), [vec![0, 2], vec![1]]);
+    assert_eq!(
+        Clusterer::new(&plane(&[(1.0, 2.0), (5.0, 5.0), (1.0, 2.0)]), 0).k_means(3).unwrap(),
+        [vec![0, 2], vec![1]]
+    );
 }

@@ -18,7 +18,8 @@ fn nearly_all_near_copies_are_found_and_nothing_else() {
     let mut random = Xoshiro256Plus::seed_from_u64(0);
     let mut text = |length: usize| (0..length).map(|_| random.gen_range('一'..'龥')).collect::<String>();
     let originals: Vec<String> = (0..600).map(|_| text(42)).collect();
-    let copies: Vec<String> = originals.iter().zip((0..15).cycle()).map(|(post, added)| format!("{post}{}", text(added))).collect();
+    let copies: Vec<String> =
+        originals.iter().zip((0..15).cycle()).map(|(post, added)| format!("{post}{}", text(added))).collect();
     let is_near: Vec<bool> = originals.iter().zip(&copies).map(|(a, b)| jaccard(a, b) >= 0.8).collect();
     assert_eq!(is_near.iter().filter(|&&near| near).count(), 440);
 

@@ -198,6 +198,14 @@ impl Classifier {
         }
     }
 
+    /// The labels of each training row, as `fused`'s vote holds them.
+    pub fn voters_labels(&self) -> &[LabelSet] {
+        match &self.learnt {
+            Learnt::Fused(fused) => fused.voters_labels(),
+            Learnt::Published(_) => &[],
+        }
+    }
+
     pub fn cluster_sizes(&self) -> Vec<usize> {
         match &self.learnt {
             Learnt::Published(published) => published.clusters().map(<[u32]>::len).collect(),

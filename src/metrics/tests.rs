@@ -19,7 +19,11 @@ fn naive(rows: &[Row]) -> [f64; 7] {
     let is_above = |row: &Row, a: usize, b: usize| row[a].0 > row[b].0 || row[a].0 == row[b].0 && a < b;
     let rank = |row: &Row, label| 1.0 + (0..LABELS).filter(|&other| is_above(row, other, label)).count() as f64;
     let those = |row: &Row, truth: bool| (0..LABELS).filter(|&label| row[label].2 == truth).collect::<Vec<_>>();
-    let ranked = || rows.iter().map(|row| (row, those(row, true), those(row, false))).filter(|(_, yes, no)| !yes.is_empty() && !no.is_empty());
+    let ranked = || {
+        rows.iter()
+            .map(|row| (row, those(row, true), those(row, false)))
+            .filter(|(_, yes, no)| !yes.is_empty() && !no.is_empty())
+    };
     let f1 = |pairs: Vec<&(u8, bool, bool)>| {
         let count = |test: fn(&(u8, bool, bool)) -> bool| pairs.iter().filter(|pair| test(pair)).count() as f64;
         2.0 * count(|pair| pair.1 && pair.2) / (count(|pair| pair.1) + count(|pair| pair.2)).max(1.0)
@@ -28,8 +32,12 @@ fn naive(rows: &[Row]) -> [f64; 7] {
         mean(rows.iter().flatten().map(|pair| f64::from(pair.1 != pair.2))),
         mean(ranked().map(|(row, _, no)| f64::from(no.iter().any(|&label| rank(row, label) == 1.0)))),
         mean(ranked().map(|(row, yes, _)| yes.iter().map(|&label| rank(row, label) - 1.0).fold(0.0, f64::max))),
-        mean(ranked().map(|(row, yes, no)| mean(yes.iter().flat_map(|&a| no.iter().map(move |&b| f64::from(is_above(row, b, a))))))),
-        mean(ranked().map(|(row, yes, _)| mean(yes.iter().map(|&a| yes.iter().filter(|&&b| !is_above(row, a, b)).count() as f64 / rank(row, a))))),
+        mean(ranked().map(|(row, yes, no)| {
+            mean(yes.iter().flat_map(|&a| no.iter().map(move |&b| f64::from(is_above(row, b, a)))))
+        })),
+        mean(ranked().map(|(row, yes, _)| {
+            mean(yes.iter().map(|&a| yes.iter().filter(|&&b| !is_above(row, a, b)).count() as f64 / rank(row, a)))
+        })),
         f1(rows.iter().flatten().collect()),
         mean((0..LABELS).map(|label| f1(rows.iter().map(|row| &row[label]).collect()))),
     ]

@@ -55,6 +55,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The training rows that came from the files. Any lines of seed words follow them.
+    pub fn real_rows(&self) -> usize {
+        self.row_numbers.iter().filter(|&&number| number > 0).count()
+    }
+
     pub fn of(dataset: &Dataset, keep_examples: bool) -> Self {
         let file_name = |name: &str| Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
         Self {

@@ -17,11 +17,15 @@ fn posts() -> impl Strategy<Value = Vec<String>> {
 }
 
 fn dataset(posts: &[String], is_numeric: bool) -> Dataset {
-    let labels = |post: &String| WORDS[..4].iter().filter(|word| post.contains(**word)).map(|word| word.to_string()).collect();
+    let labels =
+        |post: &String| WORDS[..4].iter().filter(|word| post.contains(**word)).map(|word| word.to_string()).collect();
     let posts = [posts, &[WORDS.concat()]].concat();
-    let mut dataset = Dataset::from_posts(posts.iter().map(|post| (post.clone(), Some(labels(post)))), Vec::new()).unwrap();
+    let mut dataset =
+        Dataset::from_posts(posts.iter().map(|post| (post.clone(), Some(labels(post)))), Vec::new()).unwrap();
     if is_numeric {
-        let row = |post: &String| (0..).zip(WORDS).filter(|(_, word)| post.contains(word)).map(|(column, _)| (column, 1.5)).collect();
+        let row = |post: &String| {
+            (0..).zip(WORDS).filter(|(_, word)| post.contains(word)).map(|(column, _)| (column, 1.5)).collect()
+        };
         dataset.items = Items::Numbers(Features { width: 10, names: None }, posts.iter().map(row).collect());
     }
     dataset
@@ -35,7 +39,8 @@ fn train(dataset: &Dataset, method: Method) -> Pipeline {
 
 static SAVED: LazyLock<Vec<(Dataset, Vec<u8>)>> = LazyLock::new(|| {
     let posts = WORDS.map(|word| format!("{word}，好吃"));
-    let saved = |(method, is_numeric)| (dataset(&posts, is_numeric), train(&dataset(&posts, is_numeric), method).to_bytes());
+    let saved =
+        |(method, is_numeric)| (dataset(&posts, is_numeric), train(&dataset(&posts, is_numeric), method).to_bytes());
     [(Method::Fused, false), (Method::Fused, true), (Method::Aml, false), (Method::Aml, true)].map(saved).into()
 });
 

@@ -9,7 +9,8 @@ fn entries(row: &[f32], spread: u32) -> Vec<Entry> {
 }
 
 fn brute_force(costs: impl Iterator<Item = Option<f64>>, k: usize, except: Option<u32>) -> Vec<(u32, f64)> {
-    let mut all: Vec<(u32, f64)> = (0..).zip(costs).filter_map(|(row, cost)| Some((row, cost?))).filter(|(row, _)| Some(*row) != except).collect();
+    let mut all: Vec<(u32, f64)> =
+        (0..).zip(costs).filter_map(|(row, cost)| Some((row, cost?))).filter(|(row, _)| Some(*row) != except).collect();
     all.sort_by(|a, b| a.1.total_cmp(&b.1));
     all.truncate(k);
     all

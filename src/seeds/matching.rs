@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::dataset::LabelSet;
-use crate::knob;
 use crate::text::{Analyser, Lexicon, Term, family_term};
+
+const POSTS_PER_GROUP: usize = 12;
 
 pub struct Seeds<'a> {
     pub lexicon: &'a Lexicon,
@@ -66,12 +67,11 @@ impl<'a> Seeds<'a> {
             let mut terms: Vec<(Term, Range<usize>)> = Vec::new();
             analyser.each_term(post, |term, place| terms.push((term, place)));
             let mut is_seed = vec![false; post.len()];
-            if knob!("MASKSEEDS", 1.0) > 0.0 {
-                terms
-                    .iter()
-                    .filter(|(term, _)| self.signs.contains_key(term))
-                    .for_each(|(_, place)| is_seed[place.clone()].fill(true));
-            }
+
+            terms
+                .iter()
+                .filter(|(term, _)| self.signs.contains_key(term))
+                .for_each(|(_, place)| is_seed[place.clone()].fill(true));
             terms
                 .into_iter()
                 .filter(|(_, place)| !is_seed[place.clone()].contains(&true))
@@ -90,10 +90,9 @@ impl<'a> Seeds<'a> {
                 .into_iter()
                 .collect();
             // A long list goes in handfuls, or it would outweigh the real posts.
-            let handful = group.words.len().div_ceil(knob!("HAND", 12.0) as usize).max(1);
-            if knob!("PSEUDO", 1.0) > 0.0 {
-                posts.extend(group.words.chunks(handful).map(|words| (words.join(" "), label.clone())));
-            }
+            let handful = group.words.len().div_ceil(POSTS_PER_GROUP).max(1);
+
+            posts.extend(group.words.chunks(handful).map(|words| (words.join(" "), label.clone())));
             let seeds = || group.words.iter().take(4).map(String::as_str).chain([""]);
             posts.extend(
                 group

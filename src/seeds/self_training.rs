@@ -2,12 +2,18 @@
 
 use super::matching::Match;
 use crate::dataset::LabelSet;
-use crate::knob;
 use crate::methods::{MAX_FUSED_TERMS, Training, held_out_probabilities};
 use crate::model::Recipe;
 use crate::progress::Progress;
 use crate::text::Term;
 use crate::vectors::{Kind, Vocabulary};
+
+const ROUNDS: usize = 4;
+/// What a match adds to the probability that the post's other words give a topic.
+const SEED_BELIEF: f32 = 0.5;
+/// A post takes the topics with this much belief, and nearly as much as its best has.
+const LEAST_BELIEF: f32 = 0.3;
+const SHARE_OF_BEST: f32 = 0.8;
 
 /// The rows are the labelled posts, the unlabelled ones, and the seeds as posts, in that order.
 pub struct Task<'a> {
@@ -26,11 +32,10 @@ impl Task<'_> {
     /// Each round judges every post by a model that has not seen it, so a label has to be earned
     /// from other posts and cannot confirm itself.
     pub fn relabel(&self, truth: &mut [LabelSet], progress: &Progress) {
-        let rounds = knob!("ROUNDS", 3.0) as usize;
         let terms: Vec<&Vec<Term>> = self.context.iter().chain(&self.terms[self.context.len()..]).collect();
         let rows = Vocabulary::fit(&terms, MAX_FUSED_TERMS).frequencies(&terms);
-        progress.start("learning from the unlabelled posts", rounds);
-        for _ in 0..rounds {
+        progress.start("learning from the unlabelled posts", ROUNDS);
+        for _ in 0..ROUNDS {
             let training = Training {
                 rows: &rows,
                 kind: Kind::Text,
@@ -56,10 +61,10 @@ impl Task<'_> {
 fn weigh(found: &Match, probabilities: &[f32]) -> LabelSet {
     let belief = |label: u32| match probabilities[label as usize] {
         _ if found.ruled_out.contains(&label) => 0.0,
-        probability if found.topics.contains(&label) => probability + knob!("SEEDW", 0.4),
+        probability if found.topics.contains(&label) => probability + SEED_BELIEF,
         probability => probability,
     };
     let labels = 0..probabilities.len() as u32;
     let best = labels.clone().map(belief).fold(0.0, f32::max);
-    labels.filter(|&label| belief(label) >= knob!("LEAST", 0.3).max(knob!("NEAR", 0.8) * best)).collect()
+    labels.filter(|&label| belief(label) >= LEAST_BELIEF.max(SHARE_OF_BEST * best)).collect()
 }

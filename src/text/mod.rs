@@ -38,5 +38,5 @@ pub fn is_han(c: char) -> bool {
 
 #[inline]
 fn has_letters(text: &str) -> bool {
-    text.contains(|c: char| is_han(c) || c.is_alphanumeric())
+    text.contains(|c: char| is_han(c) || !matches!(c, '。' | '、') && c.is_alphanumeric())
 }

@@ -1,5 +1,6 @@
 //! Terms to numbers: the vocabulary, TF-IDF and sparse rows.
 
+mod packed;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod vocabulary;
 
 use serde::{Deserialize, Serialize};
 
+pub use packed::{Coarse, coarse};
 pub use sparse::{Entry, Sparse, keep_largest, to_unit_length};
 pub use tfidf::{Idf, inverse_document_frequency};
 pub use vocabulary::Vocabulary;

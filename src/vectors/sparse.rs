@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::packed::Packed;
+
 /// A column and its value.
 pub type Entry = (u32, f32);
 
@@ -10,9 +12,10 @@ pub type Entry = (u32, f32);
 const CHUNK_ROWS: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Packed", into = "Packed")]
 pub struct Sparse {
-    starts: Vec<usize>,
-    entries: Vec<Entry>,
+    pub(super) starts: Vec<usize>,
+    pub(super) entries: Vec<Entry>,
 }
 
 impl Default for Sparse {
@@ -115,10 +118,7 @@ impl Sparse {
 
     /// Whether a matrix from a file is safe to use, with every column below `width`.
     pub fn is_sound(&self, width: usize) -> bool {
-        self.starts.first() == Some(&0)
-            && self.starts.last() == Some(&self.entries.len())
-            && self.starts.is_sorted()
-            && self.entries.iter().all(|&(column, value)| (column as usize) < width && value.is_finite())
+        self.entries.iter().all(|&(column, value)| (column as usize) < width && value.is_finite())
     }
 }
 
@@ -139,10 +139,11 @@ pub fn to_unit_length(row: &mut [Entry]) {
     }
 }
 
-/// Keeps the `count` largest entries, in no particular order. The lower column wins a tie.
+/// Keeps the `count` largest entries of a row without negative ones, in no particular order. The lower column wins a tie.
 pub fn keep_largest(row: &mut Vec<Entry>, count: usize) {
     if row.len() > count {
-        row.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        // The bits of floats that are not negative sort as the floats do.
+        row.select_nth_unstable_by_key(count, |&(column, value)| u64::from(!value.to_bits()) << 32 | u64::from(column));
         row.truncate(count);
     }
 }

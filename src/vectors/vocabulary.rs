@@ -59,6 +59,7 @@ impl Vocabulary {
         self.terms.len()
     }
 
+    #[inline]
     pub fn number(&self, term: Term) -> Option<u32> {
         self.numbers.get(&term).copied()
     }
@@ -70,14 +71,17 @@ impl Vocabulary {
 
     /// Fills `row` with the frequencies of the known terms. Punctuation alone makes no row.
     pub fn count(&self, terms: &[Term], row: &mut Vec<Entry>) {
-        row.clear();
-        let mut has_content = false;
         // Looking up first, on its own, lets the processor overlap the cache misses.
-        row.extend(terms.iter().filter_map(|&term| {
-            let number = self.number(term)?;
-            has_content = has_content || is_content(term);
-            Some((number, 0.0))
-        }));
+        row.clear();
+        row.resize(terms.len(), (0, 0.0));
+        let (mut known, mut has_content) = (0, false);
+        for &term in terms {
+            let number = self.number(term);
+            row[known].0 = number.unwrap_or(0);
+            known += usize::from(number.is_some());
+            has_content |= number.is_some() & is_content(term);
+        }
+        row.truncate(if has_content { known } else { 0 });
         PLACES.with_borrow_mut(|places| {
             places.resize(places.len().max(self.size()), 0);
             let mut kept = 0;
@@ -96,8 +100,5 @@ impl Vocabulary {
                 *count = term_frequency(*count);
             }
         });
-        if !has_content {
-            row.clear();
-        }
     }
 }

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{FEATURES, Features};
 use crate::dataset::LabelSet;
-use crate::knob;
 use crate::methods::{Part, Settings};
 
 /// The centre of the prior: weights that serve when there are too few rows to learn any.
-const USUAL_WEIGHTS: Features = [-1.0, 1.2, 0.6, 0.2, 0.2, 0.5, 0.3, 1.0, 0.5, 0.0, 0.0, 0.0];
+const USUAL_WEIGHTS: Features = [-1.7, 1.8, 1.0, 0.3, 0.15, -0.9, 2.3, -0.5];
+/// One over the prior's variance.
+const SHARED_PRECISION: f64 = 4.0;
+const CORRECTION_PRECISION: f32 = 2.5;
 const NEWTON_STEPS: usize = 12;
 const SWEEPS: usize = 6;
 /// Pairs take labels² weights, and with more labels than this there are too few rows for each.
@@ -49,9 +51,6 @@ fn telling(log_odds: &[f32], is_paired: bool) -> Vec<(usize, f32)> {
 impl Blend {
     pub fn fit(rows: &[Vec<Features>], truth: &[LabelSet], labels: usize, settings: &Settings) -> Self {
         let shared = fit_shared(rows, truth);
-        if knob!("SHOW", 0.0) > 0.0 {
-            eprintln!("{shared:.2?}");
-        }
         let log_odds: Vec<Vec<f32>> =
             rows.par_iter().map(|row| row.iter().map(|features| dot(&shared, features)).collect()).collect();
         let is_paired = settings.has(Part::Pairs) && labels <= MAX_PAIRED_LABELS;
@@ -127,7 +126,7 @@ fn slope_at(weights: &Features, rows: &[Vec<Features>], truth: &[LabelSet]) -> S
         }
         (loss, gradient, hessian)
     };
-    let precision = f64::from(knob!("PREC", 4.0));
+    let precision = SHARED_PRECISION;
     let offsets = Array1::from_shape_fn(FEATURES, |at| f64::from(weights[at] - USUAL_WEIGHTS[at]));
     let mut slope = Slope {
         loss: 0.5 * precision * offsets.dot(&offsets),
@@ -160,9 +159,8 @@ fn solve(mut matrix: Array2<f64>, mut right: Array1<f64>) -> Array1<f64> {
 fn fit_correction(mut log_odds: Vec<f32>, is_true: &[f32], inputs: &[Vec<(usize, f32)>]) -> Vec<f32> {
     let mut weights = vec![0.0_f32; inputs.len()];
     for _ in 0..SWEEPS {
-        for (input, (weight, rows)) in weights.iter_mut().zip(inputs).enumerate() {
-            let precision = if input == 0 { knob!("BPREC", 10.0) } else { knob!("PPREC", 3.0) };
-            let (mut gradient, mut curvature) = (precision * *weight, precision);
+        for (weight, rows) in weights.iter_mut().zip(inputs) {
+            let (mut gradient, mut curvature) = (CORRECTION_PRECISION * *weight, CORRECTION_PRECISION);
             for &(row, value) in rows {
                 let probability = sigmoid(log_odds[row]);
                 gradient += (probability - is_true[row]) * value;

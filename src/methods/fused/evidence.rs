@@ -7,13 +7,14 @@ use super::statistics::{Factors, Occurrence, Statistics};
 use super::vote::Vote;
 use super::weights::Weights;
 use super::{Sample, svm};
+use crate::dataset::label_counts;
 use crate::folds::pick;
-use crate::knob;
 use crate::methods::{Part, Settings, Training, Voter};
 use crate::progress::Progress;
-use crate::vectors::{Entry, Sparse};
+use crate::vectors::{Entry, Sparse, coarse};
 
-pub const FEATURES: usize = 12;
+pub const FEATURES: usize = 8;
+const BAYES_SMOOTHING: f32 = 0.03;
 
 /// What the blend is told about one label of one row. The first is the constant 1.
 pub type Features = [f32; FEATURES];
@@ -32,7 +33,7 @@ pub struct Evidence {
     /// The SVM's outputs, then naive Bayes'.
     weights: Weights,
     by_label: Vec<LabelTerms>,
-    vote: Option<Vote>,
+    pub vote: Option<Vote>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,7 +71,7 @@ impl Evidence {
         };
         let bayes: Vec<(Vec<Entry>, f32)> = statistics.by_label.par_iter().map(bayes).collect();
 
-        let counts = crate::dataset::label_counts(&truth, labels);
+        let counts = label_counts(&truth, labels);
         let log_prior = |label: usize| ((counts[label] as f32 + 0.5) * labels as f32 / (rows.len() as f32 + 1.0)).ln();
         let by_label = (0..labels)
             .map(|label| LabelTerms {
@@ -91,7 +92,7 @@ impl Evidence {
         self.by_label.len()
     }
 
-    /// For each label: each opinion, and its lead over the best other label.
+    /// For each label: each opinion, the linear ones' leads over the best other label, and its prior.
     pub fn features(&self, row: &[Entry]) -> Vec<Features> {
         let labels = self.labels();
         let mut sums = self.weights.sum(row);
@@ -103,35 +104,19 @@ impl Evidence {
         }
         let mean_bayes = bayes.iter().sum::<f32>() / labels as f32;
 
-        let (mut votes, mut closeness) = (vec![0.0; labels], 0.0_f32);
+        let mut votes = vec![0.0_f32; labels];
         if let Some(vote) = &self.vote {
             for (neighbour, weight) in vote.voters(row, &self.factors) {
                 vote.labels_of(&neighbour).iter().for_each(|&label| votes[label as usize] += weight);
-                closeness = closeness.max(1.0 - 0.5 * neighbour.distance.powi(2));
             }
         }
         // Naive Bayes grows ever surer of a long post, without being right more often.
-        let tamed = |lead: f32| lead / (1.0 + lead.abs() / knob!("TAME", 4.0)).sqrt();
-        let (svm_lead, bayes_lead, vote_lead) = (lead_over_rest(svm), lead_over_rest(bayes), lead_over_rest(&votes));
+        let tamed = |lead: f32| lead / (1.0 + lead.abs() / 4.0).sqrt();
+        let (svm_lead, bayes_lead) = (lead_over_rest(svm), lead_over_rest(bayes));
         let of_label = |label: usize| {
-            let (svm, bayes, vote) = (svm[label], bayes[label], votes[label]);
-            let log_prior = self.by_label[label].log_prior;
-            let f = [
-                1.0,
-                svm,
-                svm_lead(svm),
-                tamed(bayes - mean_bayes),
-                tamed(bayes_lead(bayes)),
-                vote,
-                vote_lead(vote),
-                vote.sqrt(),
-                vote * closeness,
-                closeness,
-                log_prior,
-                svm_lead(svm).max(0.0),
-            ];
-            let mask = knob!("MASK", 0.0) as u32;
-            std::array::from_fn(|i| if mask >> i & 1 == 1 { 0.0 } else { f[i] })
+            let (svm, bayes, vote, log_prior) =
+                (svm[label], bayes[label], votes[label], self.by_label[label].log_prior);
+            [1.0, svm, svm_lead(svm), tamed(bayes - mean_bayes), tamed(bayes_lead(bayes)), vote, vote.sqrt(), log_prior]
         };
         (0..labels).map(of_label).collect()
     }
@@ -175,12 +160,17 @@ impl Evidence {
 /// Multinomial naive Bayes on TF-IDF, for one label: how far each of its terms' log likelihoods lies
 /// above that of an unseen term, and the latter.
 fn naive_bayes(occurrences: &[Occurrence], factors: &[Factors], known_terms: usize) -> (Vec<Entry>, f32) {
-    let smoothing = knob!("ALPHA", 0.02);
     let weight = |occurrence: &Occurrence| {
-        (occurrence.term, factors[occurrence.term as usize].bayes * (1.0 + occurrence.mass / smoothing).ln())
+        (
+            occurrence.term,
+            coarse(factors[occurrence.term as usize].bayes * (1.0 + occurrence.mass / BAYES_SMOOTHING).ln()),
+        )
     };
     let total: f64 = occurrences.iter().map(|occurrence| f64::from(occurrence.mass)).sum();
-    (occurrences.iter().map(weight).collect(), -(1.0 + total as f32 / (smoothing * known_terms.max(1) as f32)).ln())
+    (
+        occurrences.iter().map(weight).collect(),
+        -(1.0 + total as f32 / (BAYES_SMOOTHING * known_terms.max(1) as f32)).ln(),
+    )
 }
 
 /// Gives a score's lead over the best of the other scores; 0 where there is no other.

@@ -20,7 +20,6 @@ use self::numeric::Recoding;
 use super::{Rule, Settings, Training, Voter};
 use crate::dataset::LabelSet;
 use crate::folds::{Split, group_count, pick, stratified};
-use crate::knob;
 use crate::progress::Progress;
 use crate::vectors::{Entry, Kind, Sparse};
 
@@ -67,6 +66,10 @@ impl Fused {
 
     pub fn voters(&self, row: &[Entry]) -> Vec<Voter> {
         self.evidence.voters(row)
+    }
+
+    pub fn voters_labels(&self) -> &[LabelSet] {
+        self.evidence.vote.as_ref().map_or(&[], |vote| &vote.truth)
     }
 
     pub fn is_sound(&self, labels: usize, rows: usize) -> bool {
@@ -134,7 +137,7 @@ fn splits(training: &Training, folds: usize) -> Vec<Split> {
 /// As many folds of a cross-validation as it takes to hold out enough rows.
 fn enough_splits(training: &Training) -> Vec<Split> {
     let rows = training.groups.len().max(1);
-    let enough = (knob!("ENOUGH", ENOUGH_ROWS as f32) as usize).min(ENOUGH_PAIRS / training.labels);
+    let enough = ENOUGH_ROWS.min(ENOUGH_PAIRS / training.labels);
     let folds = (rows / enough).clamp(FOLDS, 4 * FOLDS);
     let mut splits = splits(training, folds);
     splits.truncate((enough * folds / rows).max(1));

@@ -4,20 +4,34 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Sample;
-use crate::knob;
-use crate::vectors::{Entry, inverse_document_frequency};
+use crate::vectors::{Coarse, Entry, coarse, inverse_document_frequency};
 
 /// A term's shares of the labels are shrunk towards the priors as if by this many average rows.
 const SHRINKAGE: f32 = 5.0;
+const SVM_IDF_POWER: f32 = 0.4;
 
 /// The factors by which each kind of evidence multiplies a term's frequency. All 0 for an unseen term.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "[Coarse; 3]", into = "[Coarse; 3]")]
 pub struct Factors {
     /// A mild IDF, as the SVM scales each term by label as well.
     pub svm: f32,
     pub bayes: f32,
     /// IDF, times how far the term moves the labels off their priors.
     pub vote: f32,
+}
+
+impl From<[Coarse; 3]> for Factors {
+    fn from(packed: [Coarse; 3]) -> Self {
+        let [svm, bayes, vote] = packed.map(f32::from);
+        Self { svm, bayes, vote }
+    }
+}
+
+impl From<Factors> for [Coarse; 3] {
+    fn from(factors: Factors) -> Self {
+        [factors.svm, factors.bayes, factors.vote].map(Coarse::from)
+    }
 }
 
 /// A term among the rows of one label.
@@ -53,7 +67,7 @@ impl Statistics {
         }
         let of_frequency = |df: u32| {
             let idf = if df == 0 { 0.0 } else { inverse_document_frequency(df, sample.size()) };
-            Factors { svm: idf.powf(knob!("IDFP", 0.3)), bayes: idf, vote: idf }
+            Factors { svm: coarse(idf.powf(SVM_IDF_POWER)), bayes: coarse(idf), vote: idf }
         };
         let rare: Vec<Factors> = (0..64).map(of_frequency).collect();
         let mut factors: Vec<Factors> = document_frequencies
@@ -83,7 +97,7 @@ impl Statistics {
         let priors: Vec<f32> =
             rows_of.iter().map(|rows| (rows.len() as f32 + 0.5) / (sample.size() as f32 + 1.0)).collect();
         for (factors, divergence) in factors.iter_mut().zip(divergences(&by_label, &priors, sample.width)) {
-            factors.vote *= divergence.sqrt();
+            factors.vote = coarse(factors.vote * divergence.sqrt());
         }
         Self { factors, document_frequencies, by_label, priors }
     }

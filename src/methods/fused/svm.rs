@@ -13,11 +13,21 @@ use rand_xoshiro::Xoshiro256Plus;
 
 use super::Sample;
 use super::evidence::Style;
-use super::statistics::{Statistics, inverse_length};
-use crate::knob;
-use crate::vectors::Entry;
+use super::statistics::{Factors, Statistics, inverse_length};
+use crate::vectors::{Entry, coarse};
 
 pub const LANES: usize = 16;
+const C: f32 = 0.35;
+const RIDGE: f32 = 0.5 / C;
+/// The blend gains nothing from a solution more exact than this gives.
+const PASSES: usize = 7;
+/// Dense rows are far from orthogonal, and take longer to settle.
+const MEASUREMENT_PASSES: usize = 30;
+const CLEAR_MARGIN: f32 = 0.2;
+/// The scale of a term that leaves a label's odds as they are.
+const LEAST_SCALE: f32 = 0.3;
+/// Dropping the weights below this halves the model, and costs under 0.001 of average precision.
+const NEGLIGIBLE: f32 = 0.04;
 
 type Lanes = [f32; LANES];
 
@@ -70,10 +80,10 @@ pub fn train_block(
     let mut biases = [0.0; LANES];
     let mut order: Vec<u32> = (0..sample.size() as u32).collect();
     let mut random = Xoshiro256Plus::seed_from_u64(seed);
-    let passes = if style == Style::Counts { knob!("PASSES", 8.0) as usize } else { 30 };
+    let passes = if style == Style::Counts { PASSES } else { MEASUREMENT_PASSES };
     for pass in 0..passes {
         order.shuffle(&mut random);
-        let margin = if pass == 0 { f32::INFINITY } else { knob!("SHRINK", 0.2) };
+        let margin = if pass == 0 { f32::INFINITY } else { CLEAR_MARGIN };
         // A row that lies well outside every margin will hardly come back, and is not visited again.
         order.retain(|&at| {
             step(sample.row(at as usize), &mut duals[at as usize], &mut columns, &mut biases, pass == 0) < margin
@@ -82,11 +92,11 @@ pub fn train_block(
 
     let mut planes: Vec<Hyperplane> =
         biases.iter().take(labels.len()).map(|&bias| Hyperplane { weights: Vec::new(), bias }).collect();
-    let negligible = if style == Style::Counts { knob!("NEGL", 0.02) } else { 0.0 };
+    let negligible = if style == Style::Counts { NEGLIGIBLE } else { 0.0 };
     for ((term, column), factors) in (0..).zip(&columns).zip(&statistics.factors) {
         let least = negligible * factors.svm;
         for (plane, &weight) in planes.iter_mut().zip(&column.weights).filter(|(_, weight)| weight.abs() > least) {
-            plane.weights.push((term, weight));
+            plane.weights.push((term, coarse(weight)));
         }
     }
     planes
@@ -95,10 +105,10 @@ pub fn train_block(
 fn scaled_columns(statistics: &Statistics, labels: &Range<usize>, style: Style) -> Vec<Column> {
     let of_scales = |squared_scales| Column { weights: [0.0; LANES], squared_scales };
     if style == Style::Measurements {
-        return vec![of_scales([knob!("DENSEC", 1.0); LANES]); statistics.factors.len()];
+        return vec![of_scales([1.0; LANES]); statistics.factors.len()];
     }
     let squared_scale = |label: usize, rows: f32, df: u32| {
-        (statistics.odds_ratio(label, rows, df as f32).ln().abs() + knob!("FLOOR", 0.25)).powi(2)
+        (statistics.odds_ratio(label, rows, df as f32).ln().abs() + LEAST_SCALE).powi(2)
     };
     // Most terms are rare and never meet most labels, which leaves few distinct values to work out.
     let unmet = |df: u32| -> Lanes {
@@ -106,7 +116,7 @@ fn scaled_columns(statistics: &Statistics, labels: &Range<usize>, style: Style) 
     };
     let rare: Vec<Lanes> = (0..64).map(unmet).collect();
     let terms = statistics.document_frequencies.iter().zip(&statistics.factors);
-    let column = |(&df, factors): (&u32, &super::statistics::Factors)| {
+    let column = |(&df, factors): (&u32, &Factors)| {
         of_scales(rare.get(df as usize).copied().unwrap_or_else(|| unmet(df)).map(|scale| scale * factors.svm.powi(2)))
     };
     let mut columns: Vec<Column> = terms.map(column).collect();
@@ -123,8 +133,6 @@ fn scaled_columns(statistics: &Statistics, labels: &Range<usize>, style: Style) 
 /// Solves for one row's dual variables. Returns how far beyond its nearest margin the row lies.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn step(row: &[Entry], dual: &mut Dual, columns: &mut [Column], biases: &mut Lanes, is_first: bool) -> f32 {
-    let ridge = 0.5 / knob!("C", 0.5);
-    let bias_scale = knob!("BIAS", 1.0);
     let mut products = [0.0; LANES];
     for &(term, value) in row {
         let column = &columns[term as usize];
@@ -136,15 +144,15 @@ fn step(row: &[Entry], dual: &mut Dual, columns: &mut [Column], biases: &mut Lan
             let column = &columns[term as usize];
             (0..LANES).for_each(|lane| squares[lane] += value * value * column.squared_scales[lane]);
         }
-        dual.curvatures = squares.map(|square| square * dual.inverse_length.powi(2) + bias_scale + ridge);
+        dual.curvatures = squares.map(|square| square * dual.inverse_length.powi(2) + 1.0 + RIDGE);
     }
     let (mut moves, mut slack) = ([0.0; LANES], f32::INFINITY);
     for lane in 0..LANES {
         let (sign, alpha) = (dual.signs[lane], dual.alphas[lane]);
-        let gradient = sign * (products[lane] * dual.inverse_length + biases[lane]) - 1.0 + ridge * alpha;
+        let gradient = sign * (products[lane] * dual.inverse_length + biases[lane]) - 1.0 + RIDGE * alpha;
         dual.alphas[lane] = (alpha - gradient / dual.curvatures[lane]).max(0.0) * sign.abs();
         moves[lane] = (dual.alphas[lane] - alpha) * sign;
-        biases[lane] += moves[lane] * bias_scale;
+        biases[lane] += moves[lane];
         slack = slack.min(if sign == 0.0 {
             f32::INFINITY
         } else if alpha > 0.0 {

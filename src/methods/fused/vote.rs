@@ -6,15 +6,23 @@ use super::Sample;
 use super::evidence::Style;
 use super::statistics::Factors;
 use crate::dataset::LabelSet;
-use crate::knob;
 use crate::methods::{Part, Settings, are_sound};
 use crate::neighbours::{Distance, Index, Inverted, Neighbour, Scan};
-use crate::vectors::{Entry, Sparse, keep_largest, to_unit_length};
+use crate::vectors::{Entry, Sparse, coarse, keep_largest, to_unit_length};
+
+/// The Gaussian's c, for unit vectors.
+const WIDTH: f32 = 0.33;
+/// For measurements: how many c² the last neighbour's d² lies beyond the first's.
+const SPREAD_IN_WIDTHS: f32 = 6.0;
+/// The pruning. A search visits at most `TERMS_PER_QUERY` × `ROWS_PER_TERM` postings, however many rows there are.
+const TERMS_PER_ROW: usize = 32;
+const TERMS_PER_QUERY: usize = 20;
+const ROWS_PER_TERM: usize = 32;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Vote {
     index: Index,
-    truth: Vec<LabelSet>,
+    pub truth: Vec<LabelSet>,
     k: usize,
     is_pruned: bool,
 }
@@ -25,28 +33,24 @@ fn label_aware(row: &[Entry], factors: &[Factors], terms: usize, vector: &mut Ve
         .extend(row.iter().map(|&(term, value)| {
             (term, value.abs() * factors.get(term as usize).map_or(0.0, |factors| factors.vote))
         }));
-    if knob!("NORMFIRST", 1.0) > 0.0 {
-        to_unit_length(vector);
-    }
     keep_largest(vector, terms);
-    if knob!("NORMFIRST", 1.0) == 0.0 {
-        to_unit_length(vector);
-    }
+    to_unit_length(vector);
+    vector.iter_mut().for_each(|(_, value)| *value = coarse(*value));
 }
 
 impl Vote {
     pub fn fit(sample: &Sample, factors: &[Factors], style: Style, settings: &Settings) -> Self {
         let is_pruned = settings.has(Part::Pruning);
-        let limit = |limit: f32| if is_pruned { limit as usize } else { usize::MAX };
+        let limit = |limit: usize| if is_pruned { limit } else { usize::MAX };
         let index = match style {
             Style::Measurements => Index::Numeric(Scan::new(sample.all.select(sample.chosen), Distance::Euclidean)),
             Style::Counts => {
                 let vectors = Sparse::build(
                     sample.size(),
                     || (),
-                    |(), at, vector| label_aware(sample.row(at), factors, limit(knob!("ROWT", 48.0)), vector),
+                    |(), at, vector| label_aware(sample.row(at), factors, limit(TERMS_PER_ROW), vector),
                 );
-                Index::Text(Inverted::new(&vectors).pruned(limit(knob!("POST", 64.0))))
+                Index::Text(Inverted::new(&vectors).pruned(limit(ROWS_PER_TERM)))
             }
         };
         Self { index, truth: sample.truth.to_vec(), k: settings.usable_k(sample.size()), is_pruned }
@@ -58,19 +62,14 @@ impl Vote {
         let (neighbours, squared_width) = match self.index {
             Index::Text(_) => {
                 let mut query = Vec::with_capacity(row.len());
-                label_aware(
-                    row,
-                    factors,
-                    if self.is_pruned { knob!("QT", 24.0) as usize } else { usize::MAX },
-                    &mut query,
-                );
-                (self.index.nearest(&query, self.k, None), knob!("W", 0.3).powi(2))
+                label_aware(row, factors, if self.is_pruned { TERMS_PER_QUERY } else { usize::MAX }, &mut query);
+                (self.index.nearest(&query, self.k, None), WIDTH.powi(2))
             }
             // Measurements have no natural scale, so the width follows the neighbours' own spread.
             Index::Numeric(_) => {
                 let neighbours = self.index.nearest(row, self.k, None);
                 let spread = squared(neighbours.last()) - squared(neighbours.first());
-                (neighbours, (spread / knob!("NW", 6.0)).max(1e-12))
+                (neighbours, (spread / SPREAD_IN_WIDTHS).max(1e-12))
             }
         };
         let nearest = squared(neighbours.first());

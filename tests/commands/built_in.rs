@@ -1,0 +1,68 @@
+//! The corpus, the lexicon and the model that is made of them.
+
+use std::collections::HashSet;
+
+use super::*;
+
+#[test]
+fn the_built_in_model_is_what_train_makes_of_the_corpus() {
+    let work = workdir();
+    work.ok(&[
+        "train",
+        &project_file("corpus/train.csv"),
+        "--seeds",
+        &project_file("corpus/lexicon"),
+        "--keep-examples",
+        "-o",
+        "m",
+    ]);
+    let built_in = work.ok(&words("tag test.csv")).csv();
+    // Not byte for byte, as the logarithms of different systems differ in the last digit.
+    assert_same_results(
+        &work.ok(&words("tag test.csv -m m")).csv(),
+        &built_in,
+        0.002,
+        "the built-in model is stale; run corpus/build",
+    );
+    assert_same_results(
+        &work.ok(&words("tag test.csv -k 30")).csv(),
+        &built_in,
+        0.002,
+        "the embedded corpus is not that of corpus/",
+    );
+    let rest = |model: &[u8]| model.len().abs_diff(work.bytes("m").len());
+    assert!(
+        rest(&std::fs::read(project_file("corpus/builtin.model")).unwrap()) < 1000,
+        "the built-in model is stale; run corpus/build"
+    );
+}
+
+#[test]
+fn the_papers_pipeline_runs_on_the_built_in_corpus() {
+    let work = workdir();
+    work.ok(&["train", &project_file("corpus/train.csv"), "--method", "aml", "-k", "10", "-o", "m"]);
+    assert_eq!(work.ok(&words("tag test.csv --method aml -k 10")).stdout, work.ok(&words("tag test.csv -m m")).stdout);
+}
+
+#[test]
+fn the_corpus_is_large_and_has_no_near_copies() {
+    let read = |name: &str| Csv::parse(&std::fs::read_to_string(project_file(name)).unwrap(), b',');
+    assert!(read("corpus/train.csv").rows.len() >= 3000 && read("corpus/test.csv").rows.len() >= 1000);
+    Workdir::new()
+        .ok(&["inspect", &project_file("corpus/train.csv"), &project_file("corpus/test.csv")])
+        .prints("0 exact, and 0 more near copies")
+        .prints("15 labels");
+}
+
+#[test]
+fn each_topic_has_600_words_and_all_that_is_built_in_is_under_10_mb() {
+    let mut bytes = std::fs::metadata(project_file("corpus/builtin.model")).unwrap().len();
+    for file in std::fs::read_dir(project_file("corpus/lexicon")).unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let words: HashSet<&str> =
+            text.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(' ').skip(1)).collect();
+        assert!(words.len() >= 600);
+        bytes += text.len() as u64;
+    }
+    assert!(bytes <= 10_000_000, "{bytes}");
+}

@@ -1,0 +1,43 @@
+use super::*;
+
+fn unlabelled(work: &Workdir) {
+    let corpus = Csv::parse(&std::fs::read_to_string(project_file("corpus/test.csv")).unwrap(), b',');
+    work.write("posts.txt", corpus.column("text").join("\n"));
+}
+
+#[test]
+fn a_topic_grows_beyond_its_seeds_and_leaves_other_posts_alone() {
+    let work = workdir();
+    unlabelled(&work);
+    work.write("topics.txt", "\u{feff}运动：比赛、冠军，球员 足球 篮球 -电竞\r\n吃喝: 好吃 火锅 做法 味道 蛋糕 烧烤 不存在的菜名\r\n游戏: 王者荣耀\r\n");
+    work.ok(&words("train posts.txt --seeds topics.txt -o m"))
+        .says("best words learnt")
+        .says("seeds of 吃喝 that never occur: 不存在的菜名");
+    work.write("new.txt", "红烧排骨先焯水，加生抽冰糖小火炖，出锅撒葱花\n国足前锋补时头球破门，联赛积分榜升到第一\n央行宣布降息，股市应声上涨\n王者荣耀\n电竞比赛\n");
+    assert_eq!(work.ok(&words("tag new.txt -m m")).csv().column("tags")[..4], ["吃喝", "运动", "", "游戏"]);
+    assert!(!work.ok(&words("tag new.txt -m m")).csv().column("tags")[4].contains("运动"));
+    work.ok(&words("explain 一起打王者荣耀 -m m")).prints("for: 王者荣耀");
+}
+
+#[test]
+fn labelled_rows_are_used_beside_the_seeds() {
+    let work = workdir();
+    work.write("topics.txt", "宠物: 猫粮 遛狗\n");
+    work.write("posts.txt", "新买的猫粮它不爱吃\n每天早上都要去遛狗\n");
+    work.ok(&words("train few.csv posts.txt --seeds topics.txt -o m"));
+    work.write("new.txt", "猫粮\n股市又跌了\n");
+    assert_eq!(work.ok(&words("tag new.txt -m m")).csv().column("tags"), ["宠物", "经济"]);
+}
+
+#[test]
+fn a_malformed_line_is_named() {
+    let work = workdir();
+    for (text, message) in [
+        ("体育: 足球\n美食 火锅\n", "line 2: expected a topic"),
+        ("体育:\n", "line 1: the topic 体育 has no words"),
+        ("\n", "no topics"),
+    ] {
+        work.write("topics.txt", text);
+        work.fails(&words("train few.csv --seeds topics.txt -o m")).says(message);
+    }
+}
