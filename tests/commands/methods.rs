@@ -20,7 +20,7 @@ fn plain_posts_are_tagged_and_unreadable_ones_get_the_priors() {
     work.write("posts.txt", "联赛比赛的球员进球\nzzqxj！\n[哈哈]\n");
     for method in METHODS {
         work.ok(&words(&format!("train few.csv --method {method} -k 3 -o m")));
-        let tagged = work.ok(&words("tag posts.txt -m m --min-tags 1")).csv();
+        let tagged = work.ok(&words("tag posts.txt -m m --min-tags 1 --max-tags 1")).csv();
         assert_eq!(tagged.column("tags"), ["体育", "", ""], "{method}");
         assert_eq!(tagged.column("status"), ["ok", "no-topic", "no-text"], "{method}");
         // 8 of the 24 rows have the label: (1 + 8) / (2 + 24).
@@ -122,7 +122,7 @@ fn the_model_keeps_its_dictionary_and_stop_words() {
     work.write("words.txt", "球赛配烧烤\n");
     work.write("stop.txt", "火锅\n");
     for method in ["fused", "knn"] {
-        work.ok(&words(&format!("train few.csv --method {method} --dictionary words.txt --stopwords stop.txt -o m")));
+        work.ok(&words(&format!("train few.csv --method {method} -k 1 --dictionary words.txt --stopwords stop.txt -o m")));
         work.ok(&words("explain 球赛配烧烤 -m m")).prints("for: 球赛配烧烤");
         work.ok(&words("explain 火锅 -m m")).prints("none (no-topic)");
     }
