@@ -51,7 +51,7 @@ pub struct LabelReasons {
 #[derive(Serialize, Clone)]
 pub struct WordEffect {
     pub word: String,
-    /// How far the label's log odds (for the published methods, its score) fall without the word.
+    /// How far the label's log odds fall without the word.
     pub effect: f32,
 }
 
@@ -80,13 +80,14 @@ impl Pipeline {
         let mut ranked: Vec<u32> = (0..self.labels.len() as u32).collect();
         sort_by_score(&mut ranked, scores);
         let method = self.classifier.settings.method;
-        let on_scale =
-            |score: f32| if method == Method::Fused { (score / (1.0 - score)).max(1e-30).ln() } else { score };
+        // The published methods' scores reach 0 and 1, and pass them if uncapped.
+        let (least, most) = if method == Method::Fused { (1e-30, 1.0_f32.next_down()) } else { (1e-4, 1.0 - 1e-4) };
+        let log_odds = |score: f32| (score.clamp(least, most) / (1.0 - score.clamp(least, most))).ln();
         let of_label = |label: u32| {
-            let own = on_scale(scores[label as usize]);
+            let own = log_odds(scores[label as usize]);
             let effect = |(word, scores): &(&str, Vec<f32>)| WordEffect {
                 word: (*word).into(),
-                effect: own - on_scale(scores[label as usize]),
+                effect: own - log_odds(scores[label as usize]),
             };
             let mut effects: Vec<WordEffect> = without_words.iter().map(effect).collect();
             effects.sort_by(|a, b| b.effect.total_cmp(&a.effect));
