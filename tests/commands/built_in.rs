@@ -17,7 +17,7 @@ fn the_built_in_model_is_what_train_makes_of_the_corpus() {
         "m",
     ]);
     let built_in = work.ok(&words("tag test.csv")).csv();
-    // Not byte for byte, as the logarithms of different systems differ in the last digit.
+    // Byte for byte only on one kind of system, as logarithms differ between them in the last digit.
     assert_same_results(
         &work.ok(&words("tag test.csv -m m")).csv(),
         &built_in,
@@ -30,11 +30,10 @@ fn the_built_in_model_is_what_train_makes_of_the_corpus() {
         0.002,
         "the embedded corpus is not that of corpus/",
     );
-    let rest = |model: &[u8]| model.len().abs_diff(work.bytes("m").len());
-    assert!(
-        rest(&std::fs::read(project_file("corpus/builtin.model")).unwrap()) < 1000,
-        "the built-in model is stale; run corpus/build"
-    );
+    if cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")) {
+        let committed = std::fs::read(project_file("corpus/builtin.model")).unwrap();
+        assert!(work.bytes("m") == committed, "the built-in model is stale; run corpus/build");
+    }
 }
 
 #[test]
