@@ -33,6 +33,7 @@ mod metrics;
 mod model;
 mod neighbours;
 mod progress;
+mod report;
 mod seeds;
 mod table;
 mod text;
@@ -59,6 +60,7 @@ pub mod internal {
     };
     pub use crate::neighbours::Distance;
     pub use crate::progress::{Progress, counted, excerpt, listing};
+    pub use crate::report::{Census, Document, Evaluation, Language, Provenance, ReportFolder, Search};
     pub use crate::seeds::{TopicSummary, train_from_seeds, train_on_built_in_corpus};
     pub use crate::table::{AtomicFile, Cell, Chunk, OutputFormat, ReadOptions, RowEncoder, Sink, TableWriter};
     pub use crate::table::{Lines, encoding_named, expand, hold_commits, refuse_overwriting, write_file};

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use weitag::Method;
-use weitag::internal::{Choices, Outcome, Plan, Run, Wanted, counted, listing};
+use weitag::internal::{Choices, Evaluation, Metric, Outcome, Plan, Run, Wanted, counted, listing};
 
 use super::args::{InputArgs, RecipeArgs};
 use super::console::Console;
 use super::layout::figures_table;
+use super::report::ReportArgs;
 
 pub const DEFAULT_FOLDS: u32 = 5;
 
@@ -20,7 +21,7 @@ Examples:
   weitag eval labelled.csv --method all              5-fold cross-validation of every method
   weitag eval train.csv --test test.csv --json
   weitag eval --test test.csv -m my.model            a saved model; without -m, the built-in one
-  weitag eval labelled.csv --report report --lang zh")]
+  weitag eval labelled.csv --report out --lang zh    every method, in a report in Chinese")]
 pub struct Args {
     /// Labelled files or folders to train on; - is standard input
     #[arg(value_name = "LABELLED", required_unless_present = "test")]
@@ -38,6 +39,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
     recipe: RecipeArgs,
     #[command(flatten)]
     input: InputArgs,
@@ -45,32 +48,39 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (progress, encoding) = (console.progress(), args.input.encoding.as_deref());
-    let (plan, outcomes) = match &args.test {
+    let inputs = args.inputs.iter().chain(&args.test).chain(&args.model).chain(args.recipe.words.files());
+    let report = args.report.begin(inputs, None)?;
+    let (choices, cells) = (args.recipe.choices(), report.is_some());
+    let (plan, outcomes, measured) = match &args.test {
         Some(test) if args.inputs.is_empty() => {
             let model = args.recipe.model(args.model.as_deref(), encoding, &progress)?;
-            let (plan, outcome) =
-                Plan::of_model(&model, &args.input.read_test(test, &model.labels, false, &progress)?, &progress)?;
-            (plan, vec![outcome])
+            let test = args.input.read_test(test, &model.labels, cells, &progress)?;
+            let (plan, outcome) = Plan::of_model(&model, &test, &progress)?;
+            (plan, vec![outcome], test)
         }
         test => {
-            let settings =
-                args.recipe.choices().settings(&args.recipe.methods(&[Method::Fused]), |_| Choices::default())?;
+            let usual: &[Method] = if report.is_some() { &Method::ALL } else { &[Method::Fused] };
+            let settings = choices.settings(&args.recipe.methods(usual), |_| Choices::default())?;
             let recipe = args.recipe.recipe(&settings[0], encoding, &progress)?;
-            let train = args.input.read_training(&args.inputs, Wanted::default(), &progress)?;
-            let plan = match test {
-                Some(test) => Plan::hold_out(
-                    &train,
-                    &args.input.read_test(test, &train.labels, false, &progress)?,
-                    &recipe,
-                    &progress,
-                )?,
-                None => Plan::cross_validation(&train, args.folds as usize, &recipe, &progress)?,
+            let wanted = Wanted { cells: cells && test.is_none(), ..Wanted::default() };
+            let train = args.input.read_training(&args.inputs, wanted, &progress)?;
+            let (plan, measured) = match test {
+                Some(test) => {
+                    let test = args.input.read_test(test, &train.labels, cells, &progress)?;
+                    (Plan::hold_out(&train, &test, &recipe, &progress)?, test)
+                }
+                None => (Plan::cross_validation(&train, args.folds as usize, &recipe, &progress)?, train),
             };
             let outcomes = plan.run(&settings, Run { keep_scores: true, deadline: None }, &progress)?;
-            (plan, outcomes)
+            (plan, outcomes, measured)
         }
     };
     outcomes.iter().for_each(|outcome| note_clusters(outcome, console));
+    if let Some(report) = report {
+        let (plan, measured, outcomes, choices) = (&plan, &measured, &outcomes[..], &choices);
+        let metric = Metric::AveragePrecision;
+        report.of_evaluation(&Evaluation { plan, measured, outcomes, choices, metric, search: None }, console)?;
+    }
     if args.json {
         return console.print_json(&json!({ "results": outcomes.iter().map(Outcome::to_json).collect::<Vec<_>>() }));
     }

@@ -6,6 +6,7 @@ mod eval;
 mod explain;
 mod inspect;
 mod layout;
+mod report;
 mod tag;
 mod tag_output;
 mod train;

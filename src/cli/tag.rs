@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use weitag::Status;
 use weitag::internal::{
-    Cell, Cleaned, Dataset, InputOptions, OutputFormat, Pipeline, Posts, Progress, Tagged, Wanted, counted, expand,
-    is_numeric_file,
+    Cell, Census, Cleaned, Dataset, InputOptions, OutputFormat, Pipeline, Posts, Progress, Tagged, Wanted, counted,
+    expand, is_numeric_file,
 };
 
 use super::args::{InputArgs, RecipeArgs, protect_inputs};
 use super::console::Console;
 use super::layout::aligned;
+use super::report::ReportArgs;
 use super::tag_output::Output;
 
 /// A batch ends at whichever limit comes first, which keeps memory flat for any length of input.
@@ -42,6 +43,8 @@ pub struct Args {
     #[arg(long)]
     verbatim: bool,
     #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
     recipe: RecipeArgs,
     #[command(flatten)]
     input: InputArgs,
@@ -63,9 +66,11 @@ enum Source {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let (progress, options) = (console.progress(), args.input.options()?);
     let target = args.output.as_deref().filter(|path| path.as_os_str() != "-");
+    let inputs = || args.inputs.iter().chain(&args.model).chain(args.recipe.words.files());
+    let report = args.report.begin(inputs(), target)?;
     if let Some(path) = target {
         OutputFormat::of(path)?;
-        protect_inputs(path, args.inputs.iter().chain(&args.model).chain(args.recipe.words.files()))?;
+        protect_inputs(path, inputs())?;
     }
     let (model, opened) = rayon::join(
         || args.recipe.model(args.model.as_deref(), args.input.encoding.as_deref(), &progress),
@@ -79,6 +84,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let limit = (!model.classifier.settings.needs_whole_batch())
         .then(|| (BATCH_CELLS / (columns.len() + model.labels.len())).clamp(1, BATCH_ROWS));
     let mut summary = Summary { statuses: [0; 3], topics: vec![0; model.labels.len()] };
+    let mut census = report.is_some().then(|| Census::new(model.labels.len()));
     let (formatter, mut waiting, mut next) = (output.formatter(), Vec::new(), source.next_batch(limit)?);
     // While one batch is tagged, the one before it is written and the one after it is read.
     while let Some(batch) = next {
@@ -86,6 +92,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
             let cleaned = batch.numbers.unwrap_or_else(|| Cleaned::of_posts(&batch.texts));
             let tagged = model.tag(&cleaned)?;
             summary.add(&tagged, &progress);
+            census.iter_mut().for_each(|census| census.add(&batch.texts, &cleaned, &tagged));
             Ok(formatter.format(batch.cells, &batch.texts, &tagged, &model.labels))
         };
         let (read, formatted) = rayon::join(|| output.write(waiting).and_then(|()| source.next_batch(limit)), tag);
@@ -95,7 +102,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     output.finish()?;
     console.clear_bar();
     console.note(&summary.describe(&model));
-    Ok(())
+    report.zip(census).map_or(Ok(()), |(report, census)| report.of_tagging(&census, &model, console))
 }
 
 impl Source {

@@ -6,12 +6,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde_json::json;
 use weitag::Method;
-use weitag::internal::{Choices, Metric, Outcome, Pipeline, Plan, Recipe, Run, Settings, Wanted, default_grid, rank};
+use weitag::internal::{
+    Choices, Evaluation, Metric, Outcome, Pipeline, Plan, Recipe, Run, Search, Settings, Wanted, default_grid, rank,
+};
 
 use super::args::{InputArgs, RecipeArgs};
 use super::console::Console;
 use super::eval::{DEFAULT_FOLDS, describe};
 use super::layout::{figures_table, shell_word};
+use super::report::ReportArgs;
 use super::train::ModelFile;
 
 const SETTINGS_SHOWN: usize = 5;
@@ -47,6 +50,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
     recipe: RecipeArgs,
     #[command(flatten)]
     input: InputArgs,
@@ -70,8 +75,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         &progress,
     )?;
     let inputs = || args.inputs.iter().chain(&args.test).chain(args.recipe.words.files());
+    let report = args.report.begin(inputs(), args.output.as_deref())?;
     let model_file = args.output.as_deref().map(|path| ModelFile::create(path, inputs())).transpose()?;
-    let train = args.input.read_training(&args.inputs, Wanted::default(), &progress)?;
+    let wanted = Wanted { cells: report.is_some(), ..Wanted::default() };
+    let train = args.input.read_training(&args.inputs, wanted, &progress)?;
     let test =
         args.test.as_deref().map(|path| args.input.read_test(path, &train.labels, false, &progress)).transpose()?;
 
@@ -92,6 +99,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     };
     if let Some(file) = model_file {
         file.save(&Pipeline::train(&train, &winner, &progress)?, console)?;
+    }
+    if let Some(report) = report {
+        let (plan, measured, outcomes, choices) = (&plan, &train, &outcomes[..], &choices);
+        let (metric, search) = (args.optimize, Some(Search { tested: tested.as_ref() }));
+        report.of_evaluation(&Evaluation { plan, measured, outcomes, choices, metric, search }, console)?;
     }
 
     let command = train_command(args, &winner);

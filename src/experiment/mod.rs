@@ -1,5 +1,8 @@
 //! Comparing methods, and tuning their parameters.
 
+mod curve;
+mod paired;
+mod profile;
 mod sweep;
 mod tune;
 
@@ -8,6 +11,9 @@ use std::time::Instant;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+pub use curve::CurvePoint;
+pub use paired::Interval;
+pub use profile::ClusterProfile;
 pub use tune::{default_grid, rank, surface};
 
 use crate::dataset::{Dataset, LabelSet, label_counts};

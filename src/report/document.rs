@@ -1,0 +1,237 @@
+//! What a report says, in no format. Every string is plain text, which each renderer escapes.
+
+use super::language::{Language, say};
+use crate::experiment::Interval;
+use crate::progress::excerpt;
+use crate::table::Cell;
+
+/// A table with more rows than this is cut on the page, and whole in its CSV file.
+const LONGEST_TABLE: usize = 70;
+const ROWS_OF_CUT_TABLE: usize = 30;
+const LONGEST_NAME: usize = 64;
+const LONGEST_PROSE: usize = 160;
+
+pub struct Document {
+    pub(super) language: Language,
+    pub(super) title: String,
+    pub(super) sections: Vec<Section>,
+    pub(super) sheet: Option<Sheet>,
+}
+
+pub(super) struct Section {
+    pub title: String,
+    pub blocks: Vec<Block>,
+}
+
+pub(super) enum Block {
+    Paragraph(String),
+    Command(String),
+    Table(Table),
+    Chart(Chart),
+}
+
+/// Rows for the user to correct, which go in a file of their own.
+pub(super) struct Sheet {
+    pub file: &'static str,
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+pub(super) struct Table {
+    /// Names its CSV file and its entry in the JSON.
+    pub key: &'static str,
+    pub caption: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Value>>,
+    /// Whether it belongs in a paper, and so in the LaTeX file.
+    pub is_main: bool,
+}
+
+pub(super) struct Column {
+    /// Its name in JSON and CSV, the same in every language.
+    pub key: &'static str,
+    pub title: String,
+}
+
+pub(super) enum Value {
+    Name(String),
+    Prose(String),
+    /// A word of ours, which JSON and CSV leave untranslated.
+    Term {
+        key: String,
+        shown: String,
+    },
+    Count(usize),
+    Parameter(f64),
+    /// From 0 to 1; shown as a percentage, with a bar.
+    Share(f64),
+    Figure {
+        value: f64,
+        sd: Option<f64>,
+        is_best: bool,
+    },
+    Difference(Interval),
+}
+
+pub(super) struct Chart {
+    /// Names its SVG file.
+    pub key: &'static str,
+    pub caption: String,
+    pub plot: Plot,
+}
+
+pub(super) enum Plot {
+    /// Each bar's name, length and label.
+    Bars(Vec<(String, f64, String)>),
+    Line {
+        x_title: String,
+        points: Vec<(usize, f64)>,
+    },
+    HeatMap(HeatMap),
+}
+
+pub(super) struct HeatMap {
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    /// Row by row.
+    pub values: Vec<f64>,
+    pub higher_is_better: bool,
+}
+
+impl Document {
+    fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+
+    pub(super) fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks().filter_map(|block| if let Block::Table(table) = block { Some(table) } else { None })
+    }
+
+    pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {
+        self.blocks().filter_map(|block| if let Block::Chart(chart) = block { Some(chart) } else { None })
+    }
+}
+
+impl Section {
+    pub fn new(title: String, introduction: String) -> Self {
+        Self { title, blocks: vec![Block::Paragraph(introduction)] }
+    }
+
+    pub fn paragraph(mut self, text: impl Into<Option<String>>) -> Self {
+        self.blocks.extend(text.into().map(Block::Paragraph));
+        self
+    }
+
+    /// A table without rows is left out.
+    pub fn table(mut self, table: impl Into<Option<Table>>) -> Self {
+        self.blocks.extend(table.into().filter(|table| !table.rows.is_empty()).map(Block::Table));
+        self
+    }
+
+    pub fn chart(mut self, chart: impl Into<Option<Chart>>) -> Self {
+        self.blocks.extend(chart.into().map(Block::Chart));
+        self
+    }
+}
+
+impl Table {
+    /// Each column is its key, its English title and its Chinese one.
+    pub fn new(key: &'static str, caption: String, language: Language, columns: &[[&'static str; 3]]) -> Self {
+        let column = |&[key, english, chinese]: &[&'static str; 3]| Column {
+            key,
+            title: language.pick(english, chinese).into(),
+        };
+        Self { key, caption, columns: columns.iter().map(column).collect(), rows: Vec::new(), is_main: false }
+    }
+
+    pub fn with_rows(self, rows: impl IntoIterator<Item = Vec<Value>>) -> Self {
+        Self { rows: rows.into_iter().collect(), ..self }
+    }
+
+    pub fn main(self) -> Self {
+        Self { is_main: true, ..self }
+    }
+
+    pub fn without_column(mut self, key: &str) -> Self {
+        if let Some(at) = self.columns.iter().position(|column| column.key == key) {
+            self.columns.remove(at);
+            self.rows.iter_mut().for_each(|row| drop(row.remove(at)));
+        }
+        self
+    }
+
+    pub fn shown_rows(&self) -> &[Vec<Value>] {
+        if self.rows.len() > LONGEST_TABLE { &self.rows[..ROWS_OF_CUT_TABLE] } else { &self.rows }
+    }
+
+    /// The caption, which says so if rows are left out.
+    pub fn full_caption(&self, language: Language) -> String {
+        let (caption, key, shown, all) = (&self.caption, self.key, self.shown_rows().len(), self.rows.len());
+        if shown == all {
+            return caption.clone();
+        }
+        say!(
+            language,
+            "{caption} (the first {shown} of {all} rows; {key}.csv has them all)",
+            "{caption}（共 {all} 行，此处列出前 {shown} 行，完整内容见 {key}.csv）",
+        )
+    }
+
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().all(|row| row[column].is_numeric())
+    }
+}
+
+impl Value {
+    pub fn figure(value: f64) -> Self {
+        Self::Figure { value, sd: None, is_best: false }
+    }
+
+    pub fn share(part: usize, whole: usize) -> Self {
+        Self::Share(part as f64 / whole.max(1) as f64)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !matches!(self, Self::Name(_) | Self::Prose(_) | Self::Term { .. })
+    }
+
+    /// As a reader sees it, on one line.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Name(text) | Self::Term { shown: text, .. } => excerpt(text, LONGEST_NAME),
+            Self::Prose(text) => excerpt(text, LONGEST_PROSE),
+            Self::Count(count) => count.to_string(),
+            Self::Parameter(value) => value.to_string(),
+            Self::Share(share) => format!("{:.1}%", 100.0 * share),
+            Self::Figure { value, .. } => decimal(*value),
+            Self::Difference(interval) => signed(interval.difference),
+        }
+    }
+
+    /// How uncertain it is.
+    pub fn spread(&self) -> Option<String> {
+        match self {
+            Self::Figure { value, sd: Some(sd), .. } if (value + sd).is_finite() => Some(format!("± {sd:.4}")),
+            Self::Difference(Interval { low, high, .. }) if low.is_finite() => {
+                Some(format!("[{}, {}]", signed(*low), signed(*high)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_marked(&self) -> bool {
+        match self {
+            Self::Figure { is_best, .. } => *is_best,
+            Self::Difference(interval) => interval.excludes_zero(),
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn decimal(value: f64) -> String {
+    if value.is_finite() { format!("{value:.4}") } else { "n/a".into() }
+}
+
+pub(super) fn signed(value: f64) -> String {
+    if value.is_finite() { format!("{value:+.4}").replace('-', "−") } else { "n/a".into() }
+}

@@ -1,0 +1,42 @@
+//! The two languages. Each sentence stands beside its translation, so that neither is changed alone.
+
+use crate::metrics::Metric;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Language {
+    /// English
+    En,
+    /// 中文
+    Zh,
+}
+
+/// Formats the English or the Chinese wording. A name that ends in a wide bracket needs no space after it.
+macro_rules! say {
+    ($language:expr, $english:literal, $chinese:literal $(,)?) => {
+        $language.pick(format!($english), format!($chinese).replace("） ", "）"))
+    };
+}
+pub(super) use say;
+
+impl Language {
+    pub(super) fn pick<T>(self, english: T, chinese: T) -> T {
+        if self == Self::En { english } else { chinese }
+    }
+
+    /// As in a column's title.
+    pub(super) fn metric_title(self, metric: Metric) -> &'static str {
+        let chinese = ["汉明损失", "1-错误率", "覆盖率", "排序损失", "平均精度", "微平均 F1", "宏平均 F1"];
+        self.pick(metric.name(), chinese[metric as usize])
+    }
+
+    /// As in a sentence.
+    pub(super) fn metric(self, metric: Metric) -> &'static str {
+        let english =
+            ["Hamming loss", "one-error", "coverage", "ranking loss", "average precision", "micro-F1", "macro-F1"];
+        self.pick(english[metric as usize], self.metric_title(metric))
+    }
+
+    pub(super) fn sentences(self, sentences: impl IntoIterator<Item = String>) -> String {
+        sentences.into_iter().collect::<Vec<_>>().join(self.pick(" ", ""))
+    }
+}

@@ -1,0 +1,45 @@
+//! One page that needs no other file.
+
+use askama::Template;
+
+use super::svg;
+use crate::report::document::{Block, Document, Table, Value};
+
+/// A table with more columns than this becomes a card per row on a narrow screen.
+const NARROW_COLUMNS: usize = 5;
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    document: &'a Document,
+}
+
+pub fn render(document: &Document) -> String {
+    Page { document }.to_string()
+}
+
+impl Page<'_> {
+    fn table_class(&self, table: &Table) -> &'static str {
+        let has_prose = table.rows.iter().flatten().any(|value| matches!(value, Value::Prose(_)));
+        if has_prose || table.columns.len() > NARROW_COLUMNS { "wide" } else { "slim" }
+    }
+
+    fn cell_class(&self, value: &Value) -> &'static str {
+        match value {
+            Value::Prose(_) => "prose",
+            Value::Parameter(_) => "number parameter",
+            Value::Difference(_) if value.is_marked() => "number clear",
+            _ if value.is_marked() => "number best",
+            _ if value.is_numeric() => "number",
+            _ => "name",
+        }
+    }
+
+    /// The length of a share's bar, as a percentage of the longest in its column.
+    fn bar(&self, table: &Table, column: &usize, value: &Value) -> Option<String> {
+        let share = |value: &Value| if let Value::Share(share) = value { Some(*share) } else { None };
+        let own = share(value)?;
+        let largest = table.shown_rows().iter().filter_map(|row| share(&row[*column])).fold(f64::EPSILON, f64::max);
+        Some(format!("{:.0}%", 100.0 * own / largest))
+    }
+}
