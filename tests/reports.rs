@@ -146,7 +146,7 @@ fn the_same_input_gives_the_same_bytes_wherever_it_lies() {
 
 #[test]
 fn a_mislabel_heads_a_sheet_that_trains_as_it_is() {
-    let name = |topic: usize| format!("{}方面的各种新闻以及评论", TOPICS[topic % 3]);
+    let name = |topic: usize| TOPICS[topic % 3].to_owned();
     let scratch = Scratch::labelled(90, "id,说了什么,labels", |row| name(row + usize::from(row == 41)));
     scratch.run("eval posts.csv --method fused --report out");
     let first = &scratch.figures()["likely_mislabels"][0];

@@ -136,9 +136,7 @@ pub fn text_field(table: &Table, sample: &[Row], wanted: Option<&str>) -> Result
 
     let originals = original_field(&table.columns);
     let is_original = |field: &Field| originals.iter().any(|original| original.column == field.column);
-    // A report's sheet suggests labels, and long ones read like prose.
-    let is_ours = |field: &Field| field.name.starts_with("weitag_");
-    let prose = those(&|field| field.holds_prose(sample) && !is_original(field) && !is_ours(field));
+    let prose = those(&|field| field.holds_prose(sample) && !is_original(field));
     let is_named =
         |field: &Field, names: &[&str]| names.contains(&plain_name(field.key.as_ref().unwrap_or(&field.name)).as_str());
     let is_object = |field: &Field| fields.iter().any(|inner| inner.column == field.column && inner.key.is_some());

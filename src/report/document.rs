@@ -6,7 +6,7 @@ use crate::progress::excerpt;
 use crate::table::Cell;
 
 /// A table with more rows than this is cut on the page, and whole in its CSV file.
-const LONGEST_TABLE: usize = 70;
+pub(super) const LONGEST_TABLE: usize = 70;
 const ROWS_OF_CUT_TABLE: usize = 30;
 const LONGEST_NAME: usize = 64;
 const LONGEST_PROSE: usize = 160;
@@ -56,6 +56,10 @@ pub(super) struct Column {
 pub(super) enum Value {
     Name(String),
     Prose(String),
+    /// Separated by spaces, and never broken.
+    Words(String),
+    /// As on the command line.
+    Options(String),
     /// A word of ours, which JSON and CSV leave untranslated.
     Term {
         key: String,
@@ -192,14 +196,14 @@ impl Value {
     }
 
     pub fn is_numeric(&self) -> bool {
-        !matches!(self, Self::Name(_) | Self::Prose(_) | Self::Term { .. })
+        !matches!(self, Self::Name(_) | Self::Prose(_) | Self::Words(_) | Self::Options(_) | Self::Term { .. })
     }
 
     /// As a reader sees it, on one line.
     pub fn text(&self) -> String {
         match self {
             Self::Name(text) | Self::Term { shown: text, .. } => excerpt(text, LONGEST_NAME),
-            Self::Prose(text) => excerpt(text, LONGEST_PROSE),
+            Self::Prose(text) | Self::Words(text) | Self::Options(text) => excerpt(text, LONGEST_PROSE),
             Self::Count(count) => count.to_string(),
             Self::Parameter(value) => value.to_string(),
             Self::Share(share) => format!("{:.1}%", 100.0 * share),

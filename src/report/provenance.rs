@@ -45,7 +45,7 @@ impl Provenance {
             ("parameters", "Method", "方法与参数", format!("{} {}", settings.method.name(), settings.options())),
         ];
         let facts = facts.map(|(key, english, chinese, value)| {
-            vec![Value::Term { key: key.into(), shown: language.pick(english, chinese).into() }, Value::Name(value)]
+            vec![Value::Term { key: key.into(), shown: language.pick(english, chinese).into() }, Value::Options(value)]
         });
         let checksums = self.inputs.iter().map(|(name, checksum)| {
             let shown = say!(language, "none: a stream is read only once", "无（数据流只能读取一次）");

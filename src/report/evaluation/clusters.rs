@@ -45,7 +45,7 @@ impl Study<'_> {
             let counts = [number, profile.size, profile.matched.iter().sum(), profile.matched.len()].map(Value::Count);
             counts
                 .into_iter()
-                .chain([self.commonest_labels(profile), profile.words.join(" ")].map(Value::Prose))
+                .chain([self.commonest_labels(profile), profile.words.join(" ")].map(Value::Words))
                 .collect()
         });
         let mut table = Table::new("clusters", caption, language, &COLUMNS).with_rows(rows);
@@ -62,6 +62,6 @@ impl Study<'_> {
         let mut labels: Vec<_> = self.plan.labels.iter().zip(&profile.label_counts).collect();
         labels.sort_by_key(|&(_, count)| Reverse(count));
         let shown = labels.iter().take(LABELS_SHOWN).filter(|(_, count)| **count > 0);
-        shown.map(|(label, count)| format!("{label} {count}")).collect::<Vec<_>>().join(", ")
+        shown.map(|(label, count)| format!("{label}({count})")).collect::<Vec<_>>().join(" ")
     }
 }

@@ -27,7 +27,7 @@ impl Study<'_> {
             (false, _) => say!(language, "The model on the test rows", "模型在测试集上的结果"),
         };
         let rows = metric_rows(&self.compared, |outcome| {
-            vec![self.name_cell(&outcome.settings), Value::Name(outcome.settings.options())]
+            vec![self.name_cell(&outcome.settings), Value::Options(outcome.settings.options())]
         });
         let title = match self.compared.len() {
             1 => say!(language, "Results", "总体结果"),
@@ -47,7 +47,7 @@ impl Study<'_> {
         let (count, metric) = (outcomes.len(), language.metric(self.given.metric));
         let table = |key, caption, outcomes: &[Outcome]| {
             let first = |outcome: &Outcome| {
-                vec![Value::Name(outcome.settings.method.name().into()), Value::Name(outcome.settings.options())]
+                vec![Value::Name(outcome.settings.method.name().into()), Value::Options(outcome.settings.options())]
             };
             self.metric_table(key, caption, &[METHOD, PARAMETERS]).with_rows(metric_rows(outcomes, first))
         };
@@ -67,7 +67,7 @@ impl Study<'_> {
              独立测试集（--test）上的结果没有这种偏差。",
         );
         let caption = say!(language, "The best settings", "排名靠前的参数组合");
-        let best = table("best-settings", caption, &outcomes[..count.min(SETTINGS_SHOWN)]);
+        let best = table("best-settings", caption, &leading(outcomes));
         Some(Section::new(say!(language, "The search", "参数搜索"), introduction).table(on_test).table(best))
     }
 
@@ -132,7 +132,7 @@ impl Study<'_> {
     }
 
     fn verdict(&self, differences: &Differences) -> String {
-        let (language, best) = (self.language, &self.compared[0]);
+        let (language, best) = (self.language, self.best());
         let (name, metric) = (self.name(&best.settings), language.metric(self.metric));
         let figure = best.figure(self.metric);
         let mut sentences = vec![match self.compared.len() {
@@ -195,4 +195,14 @@ impl Study<'_> {
         );
         language.sentences([metrics].into_iter().chain(has_bml.then_some(bml)))
     }
+}
+
+/// With one training cluster t has no effect, so only its first value is listed.
+fn leading(ranked: &[Outcome]) -> Vec<Outcome> {
+    let repeats =
+        |later: &Settings, earlier: &Settings| later.r == 1 && *earlier == Settings { t: earlier.t, ..later.clone() };
+    let is_new = |(at, outcome): &(usize, &Outcome)| {
+        !ranked[..*at].iter().any(|earlier| repeats(&outcome.settings, &earlier.settings))
+    };
+    ranked.iter().enumerate().filter(is_new).take(SETTINGS_SHOWN).map(|(_, outcome)| outcome.clone()).collect()
 }

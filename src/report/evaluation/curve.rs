@@ -12,9 +12,10 @@ const WORTHWHILE_GAIN: f64 = 0.01;
 
 impl Study<'_> {
     pub(super) fn learning_curve(&self, progress: &Progress) -> Result<Section> {
-        let (language, name, metric) = (self.language, self.name(&self.subject), self.language.metric(self.metric));
+        let (language, name, metric) =
+            (self.language, self.name(&self.best().settings), self.language.metric(self.metric));
         let title = say!(language, "Learning curve", "学习曲线");
-        let points = self.plan.learning_curve(self.subject_outcome(), progress)?;
+        let points = self.plan.learning_curve(self.best(), progress)?;
         let [.., half, whole] = &points[..] else {
             let too_few = say!(
                 language,

@@ -25,16 +25,16 @@ struct Review {
 
 impl Study<'_> {
     pub(super) fn disagreements(&self) -> (Section, Sheet) {
-        let (language, data, name) = (self.language, self.given.measured, self.name(&self.subject));
+        let (language, data, name) = (self.language, self.given.measured, self.name(&self.best().settings));
         let reviews = self.reviews();
         let sheet = sheet(data, &reviews);
         let objections = || reviews.iter().filter_map(|review| Some((review.row, review.objection.as_ref()?)));
         let (count, all, file) = (objections().count(), reviews.len(), sheet.file);
         let introduction = say!(
             language,
-            "{name} disagrees with the labels of {count} of {all} rows. Where it is confident, the label is often \
+            "{name} disagrees with the labels of {count} of {all} rows. Where it is confident, the label may be \
              the one at fault. {file} holds all the measured rows, with the most confident disagreements first.",
-            "在 {all} 条样本中，{name} 的结果有 {count} 条与原标注不一致；其中置信度高的，往往是原标注有误。\
+            "在 {all} 条样本中，{name} 的结果有 {count} 条与原标注不一致；其中置信度高的，可能是原标注有误。\
              {file} 包含全部受测样本，置信度最高的分歧排在最前。",
         );
         let has_posts = !data.items.texts().is_empty();
@@ -86,7 +86,7 @@ impl Study<'_> {
             let confidence = confidence(scores, tags, &plan.truth[row]).filter(|_| has_text);
             Review { row: row - first_measured, objection: confidence.map(|confidence| (suggested(), confidence)) }
         };
-        let mut reviews: Vec<Review> = plan.results(self.subject_outcome()).map(review).collect();
+        let mut reviews: Vec<Review> = plan.results(self.best()).map(review).collect();
         let confidence = |review: &Review| review.objection.as_ref().map_or(0.0, |objection| objection.1);
         reviews.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)).then(a.row.cmp(&b.row)));
         reviews

@@ -53,7 +53,7 @@ struct Study<'a> {
 }
 
 impl Evaluation<'_> {
-    /// Measures what is still missing, which takes about twice as long as comparing the methods.
+    /// Measures what is still missing, and writes it all up.
     pub fn report(&self, language: Language, provenance: &Provenance, progress: &Progress) -> Result<Document> {
         let study = Study::new(self, language, progress)?;
         let mut sections = vec![study.comparison()];
@@ -106,6 +106,10 @@ impl<'a> Study<'a> {
 
     fn is_cross_validation(&self) -> bool {
         self.plan.splits.len() > 1
+    }
+
+    fn best(&self) -> &Outcome {
+        &self.compared[0]
     }
 
     fn subject_outcome(&self) -> &Outcome {

@@ -35,7 +35,11 @@ fn records(table: &Table) -> impl Iterator<Item = Map<String, Json>> {
 fn fields(value: &Value) -> Vec<(&'static str, Json)> {
     let rounded = |number: f64| json!((number * 1e6).round() / 1e6);
     match value {
-        Value::Name(text) | Value::Prose(text) | Value::Term { key: text, .. } => vec![("", json!(text))],
+        Value::Name(text)
+        | Value::Prose(text)
+        | Value::Words(text)
+        | Value::Options(text)
+        | Value::Term { key: text, .. } => vec![("", json!(text))],
         Value::Count(count) => vec![("", json!(count))],
         Value::Parameter(value) if value.fract() == 0.0 && *value < 1e15 => vec![("", json!(*value as u64))],
         Value::Parameter(value) => vec![("", json!(value))],

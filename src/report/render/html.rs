@@ -20,13 +20,15 @@ pub fn render(document: &Document) -> String {
 
 impl Page<'_> {
     fn table_class(&self, table: &Table) -> &'static str {
-        let has_prose = table.rows.iter().flatten().any(|value| matches!(value, Value::Prose(_)));
+        let has_prose = table.rows.iter().flatten().any(|value| matches!(value, Value::Prose(_) | Value::Words(_)));
         if has_prose || table.columns.len() > NARROW_COLUMNS { "wide" } else { "slim" }
     }
 
     fn cell_class(&self, value: &Value) -> &'static str {
         match value {
             Value::Prose(_) => "prose",
+            Value::Words(_) => "prose words",
+            Value::Options(_) => "options",
             Value::Parameter(_) => "number parameter",
             Value::Difference(_) if value.is_marked() => "number clear",
             _ if value.is_marked() => "number best",

@@ -20,7 +20,7 @@ enum Shape {
     Box { at: Point, size: Point, fill: String },
     Dot(Point),
     Line(Vec<Point>),
-    Text { at: Point, anchor: &'static str, text: String, fill: &'static str, is_bold: bool },
+    Text { at: Point, anchor: &'static str, text: String, is_bold: bool },
 }
 
 #[derive(Template)]
@@ -44,7 +44,7 @@ pub fn render(chart: &Chart) -> String {
 
 impl Drawing<'_> {
     fn text(&mut self, at: Point, anchor: &'static str, text: String) {
-        self.shapes.push(Shape::Text { at, anchor, text, fill: INK, is_bold: false });
+        self.shapes.push(Shape::Text { at, anchor, text, is_bold: false });
     }
 
     fn bars(&mut self, bars: &[(String, f64, String)]) {
@@ -63,25 +63,29 @@ impl Drawing<'_> {
     /// The points are evenly spaced, as each has twice the rows of the one before.
     fn line(&mut self, x_title: &str, points: &[(usize, f64)]) {
         const TOP: f64 = 28.0;
-        const BOTTOM: f64 = 140.0;
-        const AXIS: f64 = 156.0;
+        const FULL_RISE: f64 = 112.0;
         /// Keeps noise from looking like a slope.
         const SMALLEST_SPAN: f64 = 0.05;
         let (low, high) = range(points.iter().map(|point| point.1));
         let (step, span) = (WIDTH / points.len() as f64, (high - low).max(SMALLEST_SPAN));
+        let bottom = TOP + (FULL_RISE * (high - low).max(0.0) / span).round();
+        let axis = bottom + 16.0;
         let mut line = Vec::new();
         for (at, &(rows, value)) in points.iter().enumerate().filter(|(_, point)| point.1.is_finite()) {
-            let (x, y) = ((at as f64 + 0.5) * step, BOTTOM - (BOTTOM - TOP) * (value - low) / span);
-            self.shapes.push(Shape::Box { at: (x - 0.5, y), size: (1.0, AXIS - y), fill: RULE.into() });
+            let (x, y) = ((at as f64 + 0.5) * step, bottom - FULL_RISE * (value - low) / span);
+            self.shapes.push(Shape::Box { at: (x - 0.5, y), size: (1.0, axis - y), fill: RULE.into() });
             self.shapes.push(Shape::Dot((x, y)));
-            self.text((x, y - 17.0), "middle", decimal(value));
-            self.text((x, AXIS + 12.0), "middle", rows.to_string());
+            // The figure steps aside from a line that climbs past it.
+            let is_higher = |other: usize| f64::from(points.get(other).is_some_and(|point| point.1 > value));
+            let aside = 14.0 * (is_higher(at.wrapping_sub(1)) - is_higher(at + 1));
+            self.text((x + aside, y - 17.0), "middle", decimal(value));
+            self.text((x, axis + 12.0), "middle", rows.to_string());
             line.push((x, y));
         }
         self.shapes.push(Shape::Line(line));
-        self.shapes.push(Shape::Box { at: (0.0, AXIS), size: (WIDTH, 1.0), fill: INK.into() });
-        self.text((WIDTH / 2.0, AXIS + 32.0), "middle", x_title.into());
-        self.height = AXIS + 44.0;
+        self.shapes.push(Shape::Box { at: (0.0, axis), size: (WIDTH, 1.0), fill: INK.into() });
+        self.text((WIDTH / 2.0, axis + 32.0), "middle", x_title.into());
+        self.height = axis + 44.0;
     }
 
     fn heat_map(&mut self, map: &HeatMap) {
@@ -104,7 +108,6 @@ impl Drawing<'_> {
                     at: (x + step / 2.0, y + STEP / 2.0),
                     anchor: "middle",
                     text: decimal(value),
-                    fill: if depth > 0.68 { "#fff" } else { INK },
                     is_bold: depth >= 1.0,
                 });
             }
@@ -118,10 +121,10 @@ fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)))
 }
 
-/// One hue from light to dark, which survives printing in grey.
+/// One hue, which survives printing in grey and is never too dark to write on.
 fn blue(depth: f64) -> String {
     let channel = |light: f64, dark: f64| (light + (dark - light) * depth).round() as u8;
-    format!("#{:02x}{:02x}{:02x}", channel(240.0, 16.0), channel(246.0, 72.0), channel(252.0, 135.0))
+    format!("#{:02x}{:02x}{:02x}", channel(247.0, 84.0), channel(250.0, 156.0), channel(254.0, 222.0))
 }
 
 fn margin_for<'a>(names: impl IntoIterator<Item = &'a String>) -> f64 {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Census;
 use crate::model::Pipeline;
 use crate::report::Provenance;
-use crate::report::document::{Chart, Document, Plot, Section, Table, Value};
+use crate::report::document::{Chart, Document, LONGEST_TABLE, Plot, Section, Table, Value};
 use crate::report::language::{Language, say};
 use crate::seeds::telling_words;
 use crate::text::{Analyser, TextOptions};
@@ -50,7 +50,7 @@ impl Census {
                 Value::Name(labels[label].clone()),
                 Value::Count(self.counts[label]),
                 share(label),
-                Value::Prose(words),
+                Value::Words(words),
             ]
         });
         let caption = match (self.sample.len(), self.rarity) {
@@ -104,9 +104,12 @@ impl Census {
     }
 
     fn typical_posts(&self, labels: &[String], topics: &[usize], language: Language) -> Option<Section> {
+        // With many topics, fewer posts each, so that every topic is on the page.
+        let found = self.typical.iter().filter(|posts| !posts.is_empty()).count();
+        let each = (LONGEST_TABLE / found.max(1)).max(1);
         let rows = topics.iter().flat_map(|&label| {
             let row = move |post: &String| vec![Value::Name(labels[label].clone()), Value::Prose(post.clone())];
-            self.typical[label].iter().map(move |typical| row(&typical.post))
+            self.typical[label].iter().take(each).map(move |typical| row(&typical.post))
         });
         let caption = say!(language, "Typical posts, by topic", "各主题的典型内容");
         let table = Table::new("typical-posts", caption, language, &[TOPIC, ["post", "Post", "正文"]]).with_rows(rows);
