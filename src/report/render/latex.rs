@@ -6,7 +6,8 @@ use crate::report::document::{Document, Table, Value};
 const PREAMBLE: &str = r"% Compile with xelatex.
 \documentclass{article}
 \usepackage[margin=2cm]{geometry}
-\usepackage{adjustbox,booktabs,longtable}
+\usepackage{adjustbox,booktabs,float,longtable}
+\newcommand{\withspread}[2]{\begin{tabular}[t]{@{}r@{}}#1\\[-4pt]\scriptsize{#2}\end{tabular}}
 ";
 /// A longer table may not fit on a page.
 const FLOAT_ROWS: usize = 35;
@@ -33,16 +34,18 @@ fn table_of(table: &Table, language: Language) -> String {
         );
     }
     format!(
-        "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\begin{{adjustbox}}{{max width=\\linewidth}}\n\
+        "\\begin{{table}}[H]\n\\centering\n{caption}\n\\begin{{adjustbox}}{{max width=\\linewidth}}\n\
          \\begin{{tabular}}{{{alignment}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}\n\\end{{adjustbox}}\n\\end{{table}}\n\n"
     )
 }
 
 fn cell(value: &Value) -> String {
     let text = escaped(&value.text());
+    // A plain space between Chinese characters is dropped.
+    let text = if matches!(value, Value::Words(_)) { text.replace(' ', r"\enspace{}") } else { text };
     let text = if value.is_marked() { format!(r"\textbf{{{text}}}") } else { text };
     match value.spread() {
-        Some(spread) => format!(r"\shortstack[r]{{{text}\\{{\scriptsize {}}}}}", escaped(&spread)),
+        Some(spread) => format!(r"\withspread{{{text}}}{{{}}}", escaped(&spread)),
         None => text,
     }
 }
