@@ -35,6 +35,7 @@ const NOT_LABELS: [&str; 23] = [
     "id", "uid", "mid", "index", "unnamed", "no", "count", "num", "like", "likes", "reposts", "comments", "is", "has",
     "verified", "序号", "编号", "转发", "评论", "点赞", "赞", "性别", "认证",
 ];
+const TOPICS_LIKE_COUNTS: [&str; 6] = ["质量", "能量", "力量", "代数", "函数", "奥数"];
 
 /// The labels of every row read so far.
 #[derive(Default)]
@@ -98,9 +99,9 @@ impl Labels {
 
 fn flag(cell: &Cell) -> Option<bool> {
     match cell.text().trim().to_lowercase().as_str() {
-        "1" | "1.0" | "１" | "true" => Some(true),
-        "0" | "0.0" | "０" | "false" => Some(false),
-        _ => None,
+        "1" | "１" | "true" => Some(true),
+        "0" | "０" | "false" => Some(false),
+        other => other.parse::<f64>().ok().filter(|number| [0.0, 1.0].contains(number)).map(|number| number == 1.0),
     }
 }
 
@@ -138,7 +139,7 @@ fn is_id_or_count(name: &str) -> bool {
     let name = plain_name(name);
     name.is_empty()
         || name.starts_with("是否")
-        || name.ends_with(['数', '量'])
+        || name.ends_with(['数', '量']) && !TOPICS_LIKE_COUNTS.iter().any(|topic| name.ends_with(topic))
         || name.ends_with("id") && !name.is_ascii()
         || name.split(['_', ' ', ':', '.']).any(|part| NOT_LABELS.contains(&part))
 }
@@ -185,8 +186,9 @@ fn choose(facts: &SourceFacts, posts: &[Post], given: &[String]) -> Result<(Vec<
     if choices.len() == 1 {
         return Ok((choices, false));
     }
-    if !facts.has_header && free.len() == 1 {
-        return Ok((free, false));
+    let filled = those(&|at| values(at).next().is_some());
+    if !facts.has_header && filled.len() == 1 {
+        return Ok((filled, false));
     }
     let flags = those(&|at| !is_id_or_count(&names[at]) && values(at).next().is_some() && holds_flags(&at));
     if facts.has_header && flags.iter().any(|&at| values(at).any(|cell| flag(cell) == Some(true))) {

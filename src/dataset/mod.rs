@@ -22,7 +22,7 @@ pub use own_columns::{Status, own_columns};
 pub use posts::{MAX_POST_BYTES, Post, Posts, SourceFacts};
 
 use crate::error::{Error, Result};
-use crate::progress::{Progress, counted};
+use crate::progress::{Progress, counted, listing};
 use crate::table::{self, Cell, ReadOptions};
 
 /// More than this usually means that the wrong column was taken for the labels.
@@ -102,6 +102,9 @@ impl Dataset {
         while let Some(file) = posts.next_file()? {
             let facts = posts.sources.last_mut().expect("a file was just read");
             labels.read(facts, &file, &options.label_columns, wanted.unlabelled)?;
+            if facts.label_columns.len() > 1 && options.label_columns.is_empty() {
+                progress.note(format!("{}: reading labels from {}", facts.name, listing(&facts.label_columns)));
+            }
             for post in file {
                 texts.push(post.text.clone());
                 cells.push(if wanted.cells { posts.in_union(post).cells } else { Vec::new() });
@@ -161,7 +164,7 @@ impl Dataset {
 
     fn require_labels(&self, progress: &Progress) -> Result<()> {
         if self.truth.is_empty() {
-            let files = crate::progress::listing(self.sources.iter().map(|source| &source.name));
+            let files = listing(self.sources.iter().map(|source| &source.name));
             return Err(Error::in_file(files, "there are no labelled rows; fill in the label column"));
         }
         if !self.unlabelled.is_empty() {

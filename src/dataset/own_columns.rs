@@ -47,7 +47,8 @@ pub fn earlier_output(columns: &[String], sample: &[Row]) -> Vec<bool> {
         let mut values = sample.iter().map(|row| &row.cells[at]).filter(|cell| !cell.is_blank());
         let has_scores = columns.iter().any(|other| other.starts_with(&format!("{prefix}{SCORE}")));
         // A crawler's own status may be "ok" throughout.
-        let is_telling = has_scores || values.clone().any(|cell| cell.text() != statuses[0]);
+        let has_values = sample.is_empty() || values.clone().next().is_some();
+        let is_telling = has_scores && has_values || values.clone().any(|cell| cell.text() != statuses[0]);
         let is_ours = is_telling && values.all(|cell| statuses.contains(&cell.text().as_ref()));
         (is_ours && columns.contains(&format!("{prefix}tags"))).then_some(prefix)
     });

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::own_columns::earlier_output;
-use super::text_column::{Field, is_text_name, original_field, plain_name, text_field};
+use super::text_column::{Field, is_text_name, original_field, plain_name, stand_ins, text_field};
 use super::{InputOptions, is_numeric_file};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -15,6 +15,9 @@ pub const MAX_POST_BYTES: usize = 1 << 20;
 const SAMPLE_ROWS: usize = 100;
 /// Every file is opened at the start, for its columns. Past this many they are closed until their turn.
 const KEPT_OPEN: usize = 16;
+/// A blank cell costs memory but no bytes, so a small file with a wide header could exhaust it.
+const MAX_CELLS_PER_VALUE: usize = 100;
+const ALWAYS_ALLOWED_CELLS: usize = 1 << 22;
 
 pub struct Post {
     pub cells: Vec<Cell>,
@@ -41,6 +44,7 @@ struct Source {
     table: Table,
     facts: SourceFacts,
     text: Field,
+    stand_ins: Vec<Field>,
     originals: Vec<Field>,
 }
 
@@ -64,6 +68,7 @@ impl Source {
             return Err(Error::in_file(&table.name, "the file has no records"));
         }
         let text = text_field(&table, &sample, options.text_column.as_deref())?;
+        let stand_ins = if given.is_empty() { stand_ins(&text, &table.columns, &sample) } else { Vec::new() };
         let mut originals = original_field(&table.columns);
         originals.retain(|original| original.column != text.column);
         if table.columns.len() > 1 && options.text_column.is_none() && text.name != "text" {
@@ -82,12 +87,13 @@ impl Source {
             is_own: earlier_output(&table.columns, &sample),
         };
         table.rows = Box::new(sample.into_iter().map(Ok).chain(table.rows));
-        Ok(Self { table, facts, text, originals })
+        Ok(Self { table, facts, text, stand_ins, originals })
     }
 
     fn next_post(&mut self) -> Result<Option<Post>> {
         let Some(Row { line, mut cells }) = self.table.rows.next().transpose()? else { return Ok(None) };
-        let mut text = self.text.text(&cells).into_owned();
+        let mut texts = std::iter::once(&self.text).chain(&self.stand_ins).map(|field| field.text(&cells));
+        let mut text = texts.find(|text| !text.trim().is_empty()).unwrap_or_default().into_owned();
         if let Some(original) = self.originals.iter().map(|field| field.text(&cells)).find(|text| !text.is_empty()) {
             text = format!("{text}\n{original}");
         }
@@ -171,7 +177,17 @@ impl Posts {
     /// All the posts of the next file, with that file's own cells.
     pub(super) fn next_file(&mut self) -> Result<Option<Vec<Post>>> {
         self.advance()?;
-        self.current.as_mut().map(|source| std::iter::from_fn(|| source.next_post().transpose()).collect()).transpose()
+        let Some(source) = &mut self.current else { return Ok(None) };
+        let (mut posts, mut room) = (Vec::new(), ALWAYS_ALLOWED_CELLS);
+        while let Some(post) = source.next_post()? {
+            room += MAX_CELLS_PER_VALUE * post.cells.iter().filter(|cell| **cell != Cell::Empty).count();
+            room = room.checked_sub(post.cells.len()).ok_or_else(|| {
+                let problem = "over 99% of the table's cells are blank, which is the limit; remove the unused columns";
+                Error::in_file(&source.table.name, problem)
+            })?;
+            posts.push(post);
+        }
+        Ok(Some(posts))
     }
 
     /// A post of the current file, with its cells moved to their places among `columns`.

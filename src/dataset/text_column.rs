@@ -33,6 +33,9 @@ const TEXT_NAMES: [&[&str]; 2] = [
         "微博文本",
         "帖子内容",
         "句子",
+        "帖子",
+        "正文内容",
+        "发布内容",
         "text_raw",
         "text_a",
         "sentence",
@@ -75,16 +78,42 @@ impl Field {
     pub fn text<'a>(&self, cells: &'a [Cell]) -> Cow<'a, str> {
         match (&self.key, &cells[self.column]) {
             (None, cell) => cell.text(),
-            (Some(key), Cell::Nested(value)) => value.get(key).and_then(Value::as_str).unwrap_or_default().into(),
-            _ => "".into(),
+            (Some(key), cell) => match object_in(cell) {
+                Some(Cow::Borrowed(object)) => object[key].as_str().unwrap_or_default().into(),
+                Some(Cow::Owned(object)) => object[key].as_str().unwrap_or_default().to_owned().into(),
+                None => "".into(),
+            },
         }
     }
 
+    fn is_filled(&self, row: &Row) -> bool {
+        !self.text(&row.cells).trim().is_empty()
+    }
+
+    /// True if no row has both, as when files that name the posts differently were joined.
+    fn excludes(&self, other: &Self, sample: &[Row]) -> bool {
+        !sample.iter().any(|row| self.is_filled(row) && other.is_filled(row))
+    }
+
     fn holds_prose(&self, sample: &[Row]) -> bool {
-        let is_nested = |row: &&Row| self.key.is_none() && matches!(row.cells[self.column], Cell::Nested(_));
+        let is_nested = |row: &&Row| {
+            let cell = &row.cells[self.column];
+            self.key.is_none() && (matches!(cell, Cell::Nested(_)) || object_in(cell).is_some())
+        };
         let texts: Vec<_> = sample.iter().filter(|row| !is_nested(row)).map(|row| self.text(&row.cells)).collect();
         let prose = texts.iter().filter(|text| is_prose(text)).count();
         prose > 0 && 3 * prose >= texts.iter().filter(|text| !text.trim().is_empty()).count()
+    }
+}
+
+/// A cell's JSON object, which CSV and xlsx hold as text.
+fn object_in(cell: &Cell) -> Option<Cow<'_, Value>> {
+    match cell {
+        Cell::Nested(value) if value.is_object() => Some(Cow::Borrowed(value)),
+        Cell::Untyped(text) | Cell::Text(text) if text.starts_with("{\"") => {
+            serde_json::from_str(text).ok().map(Cow::Owned)
+        }
+        _ => None,
     }
 }
 
@@ -93,7 +122,9 @@ fn fields(columns: &[String], sample: &[Row]) -> IndexSet<Field> {
     for (column, name) in columns.iter().enumerate() {
         fields.insert(Field { name: name.clone(), column, key: None });
         for row in sample {
-            if let Cell::Nested(value) = &row.cells[column] {
+            let cell = &row.cells[column];
+            let is_post = is_text_name(name) && !matches!(cell, Cell::Nested(_));
+            if let Some(value) = object_in(cell).filter(|_| !is_post) {
                 let texts = value.as_object().into_iter().flatten().filter(|(_, value)| value.is_string());
                 fields.extend(texts.map(|(key, _)| Field {
                     name: format!("{name}.{key}"),
@@ -115,6 +146,13 @@ pub fn original_field(columns: &[String]) -> Vec<Field> {
         flat.or_else(|| Some((position(outer)?, key))).map(|(column, key)| Field { name: (*name).into(), column, key })
     };
     ORIGINAL_NAMES.iter().filter_map(find).collect()
+}
+
+/// The columns that hold the post in the rows where `text` is blank.
+pub fn stand_ins(text: &Field, columns: &[String], sample: &[Row]) -> Vec<Field> {
+    let named = columns.iter().enumerate().filter(|(_, name)| TEXT_NAMES[0].contains(&plain_name(name).as_str()));
+    let fields = named.map(|(column, name)| Field { name: name.clone(), column, key: None });
+    fields.filter(|other| other.column != text.column && other.excludes(text, sample)).collect()
 }
 
 /// The field named by the user, else by a known name, else the only one that holds prose.
@@ -158,6 +196,9 @@ pub fn text_field(table: &Table, sample: &[Row], wanted: Option<&str>) -> Result
     }
     match found[..] {
         [only] => Ok(only.clone()),
+        [first, ..] if found[1..].iter().all(|other| stand_ins(first, &table.columns, sample).contains(other)) => {
+            Ok(first.clone())
+        }
         [] => Err(fail("no column seems to hold posts; there are", &all)),
         _ => Err(fail("several columns could hold the posts", &found)),
     }

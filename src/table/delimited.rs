@@ -17,7 +17,8 @@ pub fn open(mut lines: Lines, dialect: Dialect, is_name: NameTest, progress: &Pr
     }
     let (name, encoding) = (lines.name().to_owned(), lines.encoding());
     let parser = csv_core::ReaderBuilder::new().delimiter(dialect.separator).quoting(dialect.has_quotes).build();
-    let mut records = Records { lines, parser, raw: String::new(), field: Vec::new() };
+    let (raw, field, warn) = (String::new(), Vec::new(), Some(progress.clone()));
+    let mut records = Records { lines, parser, dialect, raw, field, width: 0, warn };
     let rows = Box::new(std::iter::from_fn(move || records.next_row().transpose()));
     let header::Grid { columns, has_header, rows } = header::split(&name, rows, is_name, progress)?;
     Ok(Table { name, format: dialect.describe().into(), encoding: Some(encoding), columns, has_header, rows })
@@ -26,21 +27,28 @@ pub fn open(mut lines: Lines, dialect: Dialect, is_name: NameTest, progress: &Pr
 struct Records {
     lines: Lines,
     parser: csv_core::Reader,
+    dialect: Dialect,
     /// The current record, as the file spells it.
     raw: String,
     field: Vec<u8>,
+    /// The cells in the record before.
+    width: usize,
+    /// Taken by the first warning, as one is enough.
+    warn: Option<Progress>,
 }
 
 impl Records {
     fn next_row(&mut self) -> Result<Option<Row>> {
         self.raw.clear();
-        while self.raw.trim_matches(['\r', '\n']).is_empty() {
+        while self.raw.trim_matches(['\r', '\n', '\u{feff}']).is_empty() {
             self.raw.clear();
             if !self.append_line()? {
                 return Ok(None);
             }
         }
-        let mut row = Row { line: self.lines.number(), cells: Vec::new() };
+        // A file that was appended whole brings its byte-order mark along.
+        self.raw.drain(..self.raw.len() - self.raw.trim_start_matches('\u{feff}').len());
+        let mut row = Row { line: self.lines.number(), cells: Vec::with_capacity(self.width) };
         let (mut parsed, mut written) = (0, 0);
         let (mut field_start, mut field_line) = (0, row.line);
         loop {
@@ -51,17 +59,22 @@ impl Records {
                 self.parser.read_field(&self.raw.as_bytes()[parsed..], &mut self.field[written..]);
             (parsed, written) = (parsed + read, written + wrote);
             let ReadFieldResult::Field { record_end } = result else { continue };
-            let text = String::from_utf8_lossy(&self.field[..written]).into_owned();
-            // The parser lets any later quote close the field. A real closing quote ends it.
-            let spans_lines = field_line != self.lines.number();
-            if spans_lines && self.raw.as_bytes()[field_start..parsed - 1] != *quoted(&text).as_bytes() {
+            let (spelt, unquoted) = (&self.raw.as_bytes()[field_start..parsed - 1], &self.field[..written]);
+            // The parser lets any later quote close the field, and drops both. In "双减"政策 they are text.
+            let is_sound = spelt.len() == written || is_quoted_whole(spelt);
+            if !is_sound && field_line != self.lines.number() {
                 return Err(self.unclosed_quote(field_line));
             }
+            let text = String::from_utf8_lossy(if is_sound { unquoted } else { spelt }).into_owned();
             row.cells.push(if text.is_empty() { Cell::Empty } else { Cell::Untyped(text) });
             if row.cells.len() > MAX_COLUMNS {
                 return Err(self.lines.error(format!("the row has more than {MAX_COLUMNS} cells, which is the limit")));
             }
             if record_end {
+                if row.line != self.lines.number() {
+                    self.warn_of_swallowed_rows(row.line);
+                }
+                self.width = row.cells.len();
                 return Ok(Some(row));
             }
             (written, field_start, field_line) = (0, parsed, self.lines.number());
@@ -80,6 +93,25 @@ impl Records {
         Ok(true)
     }
 
+    /// Two stray quotes can pair up into a valid cell, whose lines then look like rows.
+    fn warn_of_swallowed_rows(&mut self, first_line: usize) {
+        let mut lines = self.raw.split(['\r', '\n']).filter(|line| !line.is_empty());
+        let is_row =
+            |line: &str| memchr::memchr_iter(self.dialect.separator, line.as_bytes()).count() + 1 == self.width;
+        if self.width > 1
+            && lines.clone().count() > 1
+            && lines.all(is_row)
+            && let Some(progress) = self.warn.take()
+        {
+            let problem = format!(
+                "a quoted cell runs from here to line {}, over lines that look like rows; if they are, \
+                 remove the quote (further such cells are not listed)",
+                self.lines.number()
+            );
+            progress.warn(Error::at_line(self.lines.name(), first_line, problem).to_string());
+        }
+    }
+
     fn unclosed_quote(&self, line: usize) -> Error {
         let problem = "a quote opens here and is not closed, which would swallow the rows after it; \
                        close it, and write any quote inside the text twice (\"\")";
@@ -87,6 +119,9 @@ impl Records {
     }
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
+/// True if the field is in quotes from end to end, and every quote inside it is doubled.
+fn is_quoted_whole(field: &[u8]) -> bool {
+    let [b'"', inner @ .., b'"'] = field.trim_ascii_end() else { return false };
+    let mut quotes = memchr::memchr_iter(b'"', inner);
+    std::iter::from_fn(|| Some((quotes.next()?, quotes.next()))).all(|(first, second)| second == Some(first + 1))
 }

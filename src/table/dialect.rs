@@ -23,6 +23,7 @@ impl Dialect {
         match self.separator {
             b'\t' => "TSV",
             b';' => "CSV with semicolons",
+            b'|' => "CSV with vertical bars",
             _ => "CSV",
         }
     }
@@ -30,11 +31,11 @@ impl Dialect {
 
 /// The dialect of the text that starts with `head`, or `None` if it is a post per line.
 pub fn detect(extension: &str, head: &str, is_name: NameTest) -> Option<Dialect> {
-    if let [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] = *head.as_bytes() {
+    if let [b's', b'e', b'p', b'=', separator @ (b'\t' | b' '..=b'~'), b'\r' | b'\n', ..] = *head.as_bytes() {
         return Some(Dialect { is_declared: true, ..Dialect::separated_by(separator) });
     }
     let is_table = matches!(extension, "csv" | "tsv");
-    let readings = [b';', b',', b'\t'].map(|separator| (separator, first_rows(head, separator)));
+    let readings = [b'|', b';', b',', b'\t'].map(|separator| (separator, first_rows(head, separator)));
 
     let named = readings.iter().filter_map(|(separator, rows)| {
         let at = named_header(rows, is_name)?;
@@ -45,12 +46,15 @@ pub fn detect(extension: &str, head: &str, is_name: NameTest) -> Option<Dialect>
         return Some(Dialect::separated_by(if width == 1 { NO_SEPARATOR } else { separator }));
     }
 
-    let steady = readings.iter().filter_map(|(separator, rows)| {
+    // Bars join labels far more often than cells, so only a known column name vouches for them.
+    let steady = readings.iter().filter(|(separator, _)| *separator != b'|').filter_map(|(separator, rows)| {
         let rows_of_width = steady_width(rows)?;
         let has_header = guessed_header(rows).is_some();
         // Posts hold commas of their own, so outside a CSV file it takes a header to believe in them.
         let is_convincing = has_header && rows.len() > 2 && 10 * rows_of_width >= 9 * rows.len();
-        let dialect = Dialect { has_quotes: is_table || has_header, ..Dialect::separated_by(*separator) };
+        let is_all_quoted = || head.lines().take(3).all(|line| line.starts_with('"'));
+        let dialect =
+            Dialect { has_quotes: is_table || has_header || is_all_quoted(), ..Dialect::separated_by(*separator) };
         (is_table || *separator == b'\t' || is_convincing).then_some((rows_of_width, dialect))
     });
     let best = steady.max_by_key(|&(rows, _)| rows).map(|(_, dialect)| dialect);

@@ -2,7 +2,7 @@
 
 use super::{Cell, NameTest, Row, RowStream};
 use crate::error::{Error, Result};
-use crate::progress::{Progress, counted, excerpt};
+use crate::progress::{Progress, counted, excerpt, listing};
 
 /// How many rows are looked at to find the header.
 pub const HEAD_ROWS: usize = 40;
@@ -28,8 +28,12 @@ pub fn named_header(rows: &[Row], is_name: NameTest) -> Option<usize> {
     let mut named = (0..rows.len()).filter(|&at| {
         let row = &rows[at];
         let is_data = |above: &&Row| filled(above) >= filled(row) && has_prose(above);
-        row.cells.iter().any(|cell| is_name(&cell.text()))
-            && (at == 0 || !has_prose(row))
+        // Beside a post, 评论 may be a value; then other rows have it too.
+        let is_value = |cell: &Cell| {
+            has_prose(row)
+                && (at > 0 || rows.iter().any(|other| other.cells != row.cells && other.cells.contains(cell)))
+        };
+        row.cells.iter().any(|cell| is_name(&cell.text()) && !is_value(cell))
             && rows[..at].iter().filter(is_data).count() <= usize::from(filled(row) == 1)
     });
     // A narrow row such as "内容: 七月采集" describes the table, and the real header follows.
@@ -50,7 +54,12 @@ pub fn guessed_header(rows: &[Row]) -> Option<usize> {
         let is_value = matches!(cell, Cell::Date(_)) || text.trim().parse::<f64>().is_ok() || is_prose(&text);
         cell.is_blank() || !is_value && (widest > 1 || is_latin) && !recurs()
     };
-    rows[at].cells.iter().all(is_name).then_some(at)
+    (rows[at].cells.iter().all(is_name) || is_numbering(&rows[at])).then_some(at)
+}
+
+/// pandas numbers the columns that have no names: 0, 1, 2.
+fn is_numbering(row: &Row) -> bool {
+    row.cells.iter().skip_while(|cell| cell.is_blank()).zip(0..).all(|(cell, n)| cell.text() == n.to_string())
 }
 
 pub struct Grid {
@@ -62,7 +71,8 @@ pub struct Grid {
 /// Splits rows into column names and data, without titles, blank rows and repeats of the header.
 pub fn split(name: &str, mut rows: RowStream, is_name: NameTest, progress: &Progress) -> Result<Grid> {
     let mut head: Vec<Row> = rows.by_ref().take(HEAD_ROWS).collect::<Result<_>>()?;
-    let header = named_header(&head, is_name).or_else(|| guessed_header(&head));
+    let named = named_header(&head, is_name);
+    let header = named.or_else(|| guessed_header(&head));
     let columns: Vec<String> = match header {
         Some(at) => {
             let above: Vec<Row> = head.drain(..at).filter(|row| filled(row) > 0).collect();
@@ -77,9 +87,17 @@ pub fn split(name: &str, mut rows: RowStream, is_name: NameTest, progress: &Prog
             width => (1..=width).map(|n| format!("column{n}")).collect(),
         },
     };
+    if named.is_none() && header.is_some() {
+        progress.note(format!("{name}: taking the first full row for the header: {}", listing(&columns)));
+    }
     let (name, names) = (name.to_owned(), columns.clone());
+    let known_name = names.iter().find(|name| named.is_some() && is_name(name)).cloned();
     let data = head.into_iter().map(Ok).chain(rows).filter_map(move |row| match row {
         Ok(row) if is_blank(&row, names.len()) || header.is_some() && repeats(&row, &names) => None,
+        Ok(row) if known_name.as_ref().is_some_and(|known| is_other_header(&row, known, &names)) => {
+            let problem = "a header with other columns starts here; save the rows from here on as a file of their own";
+            Some(Err(Error::at_line(&name, row.line, problem)))
+        }
         Ok(row) => Some(fit(row, names.len(), &name)),
         Err(error) => Some(Err(error)),
     });
@@ -93,9 +111,16 @@ fn is_blank(row: &Row, width: usize) -> bool {
 }
 
 fn repeats(row: &Row, names: &[String]) -> bool {
-    // A file that was appended whole brings its byte-order mark along.
-    let same = |(cell, name): (&Cell, &String)| cell.text().trim_matches(['\u{feff}', '"']) == name;
-    row.cells.len() >= names.len() && row.cells.iter().zip(names).all(same)
+    (0..row.cells.len().max(names.len())).all(|at| {
+        row.cells.get(at).map(Cell::text).unwrap_or_default().trim() == names.get(at).map_or("", |name| name.trim())
+    })
+}
+
+/// True where a table with its columns in another order was appended, whose cells would be misplaced.
+fn is_other_header(row: &Row, known_name: &str, names: &[String]) -> bool {
+    let spells = |cell: &Cell, name: &str| matches!(cell, Cell::Untyped(text) | Cell::Text(text) if text == name);
+    let is_other_name = |cell: &Cell| !spells(cell, known_name) && names.iter().any(|name| spells(cell, name));
+    row.cells.iter().any(|cell| spells(cell, known_name)) && row.cells.iter().any(is_other_name) && !has_prose(row)
 }
 
 fn fit(mut row: Row, width: usize, file: &str) -> Result<Row> {

@@ -3,10 +3,12 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use indexmap::{IndexMap, IndexSet};
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Deserializer, Map, Value};
 
 use super::delimited::MAX_COLUMNS;
+use super::json_records::records_in;
+use super::json_repair::leniently;
 use super::{Cell, Lines, NameTest, Row, Table};
 use crate::error::{Error, Result};
 
@@ -30,8 +32,13 @@ pub fn is_json(extension: &str, head: &str) -> bool {
 pub fn open(lines: Lines, head: &str, is_name: NameTest) -> Result<Table> {
     let mut filled = head.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let first = filled.next().unwrap_or_default();
-    let is_record = !first.starts_with('[') && serde_json::from_str::<IgnoredAny>(first).is_ok();
+    let is_record = !first.starts_with('[') && parse_line::<IgnoredAny>(first).is_ok();
     if is_record && filled.next().is_some() { open_lines(lines) } else { open_document(lines, is_name) }
+}
+
+/// Hand-written exporters end each line with a comma.
+fn parse_line<T: DeserializeOwned>(line: &str) -> serde_json::Result<T> {
+    leniently(line.strip_suffix(',').unwrap_or(line), |line| serde_json::from_str(line))
 }
 
 fn syntax_error(file: &str, first_line: usize, error: &serde_json::Error) -> Error {
@@ -80,11 +87,10 @@ fn open_lines(mut lines: Lines) -> Result<Table> {
         let line = line.trim_start_matches('\u{feff}').trim();
         number += 1;
         if line.starts_with('{') {
-            let keys: IndexMap<String, IgnoredAny> =
-                serde_json::from_str(line).map_err(|e| syntax_error(&name, number, &e))?;
+            let keys: IndexMap<String, IgnoredAny> = parse_line(line).map_err(|e| syntax_error(&name, number, &e))?;
             add_columns(&mut columns, keys.into_keys(), &name)?;
         } else if !line.is_empty() {
-            serde_json::from_str::<String>(line).map_err(|e| syntax_error(&name, number, &e))?;
+            parse_line::<String>(line).map_err(|e| syntax_error(&name, number, &e))?;
             columns.insert(BARE.into());
         }
         writeln!(spool, "{line}").map_err(spool_error)?;
@@ -95,7 +101,7 @@ fn open_lines(mut lines: Lines) -> Result<Table> {
     let (file, keys) = (name.clone(), columns.clone());
     let numbered = BufReader::with_capacity(1 << 16, spool).lines().zip(1..);
     let rows = numbered.filter(|(line, _)| !line.as_ref().is_ok_and(String::is_empty)).map(move |(line, number)| {
-        let record = serde_json::from_str(&line.map_err(spool_error)?).map_err(|e| syntax_error(&file, number, &e))?;
+        let record = parse_line(&line.map_err(spool_error)?).map_err(|e| syntax_error(&file, number, &e))?;
         Ok(into_row(record, number, &keys))
     });
     let (encoding, columns) = (Some(lines.encoding()), columns.into_iter().collect());
@@ -106,8 +112,10 @@ fn open_document(mut lines: Lines, is_name: NameTest) -> Result<Table> {
     let name = lines.name().to_owned();
     let text = lines.rest()?;
     let mut records = Vec::new();
-    for value in Deserializer::from_str(&text).into_iter() {
-        records.extend(records_in(value.map_err(|e| syntax_error(&name, 1, &e))?, is_name, &name)?);
+    let documents =
+        leniently(&text, |text| Deserializer::from_str(text).into_iter().collect::<serde_json::Result<Vec<_>>>());
+    for document in documents.map_err(|e| syntax_error(&name, 1, &e))? {
+        records.extend(records_in(document, is_name, &name)?);
     }
     let mut columns = IndexSet::new();
     for record in &records {
@@ -123,68 +131,4 @@ fn open_document(mut lines: Lines, is_name: NameTest) -> Result<Table> {
     let rows = records.into_iter().zip(1..).map(move |(record, number)| Ok(into_row(record, number, &keys)));
     let (encoding, columns) = (Some(lines.encoding()), columns.into_iter().collect());
     Ok(Table { name, format: "JSON".into(), encoding, columns, has_header: true, rows: Box::new(rows) })
-}
-
-/// The records of a document: an array's items, the list that an object wraps, or the object itself.
-fn records_in(document: Value, is_name: NameTest, file: &str) -> Result<Vec<Value>> {
-    let mut fields = match document {
-        Value::Array(records) => return Ok(records),
-        Value::Object(fields) => fields,
-        bare => return Ok(vec![bare]),
-    };
-    match fields.iter().find(|(key, _)| is_name(key)).map(|(_, value)| value) {
-        Some(Value::String(_)) => return Ok(vec![Value::Object(fields)]),
-        Some(column) if by_index(column.clone()).all(|(_, value)| !value.is_object()) => return Ok(transposed(fields)),
-        _ => {}
-    }
-    let mut lists = Vec::new();
-    take_lists(&mut fields, &mut lists);
-    let has_name = |record: &Value| record.as_object().is_some_and(|fields| fields.keys().any(|key| is_name(key)));
-    if lists.iter().any(|(_, records)| records.iter().any(has_name)) {
-        lists.retain(|(_, records)| records.iter().any(has_name));
-    }
-    match lists.len() {
-        0 if fields.values().all(has_name) => Ok(fields.into_values().collect()),
-        0 => Ok(vec![Value::Object(fields)]),
-        1 => Ok(lists.remove(0).1),
-        _ => {
-            let keys = crate::progress::listing(lists.iter().map(|(key, _)| key));
-            Err(Error::in_file(
-                file,
-                format!("there are several lists of records ({keys}); save the one to read as a file of its own"),
-            ))
-        }
-    }
-}
-
-/// Moves out every list of objects in `fields` or in the objects below it.
-fn take_lists(fields: &mut Map<String, Value>, lists: &mut Vec<(String, Vec<Value>)>) {
-    for (key, value) in fields {
-        match value {
-            Value::Array(items) if items.iter().any(Value::is_object) => {
-                lists.push((key.clone(), std::mem::take(items)))
-            }
-            Value::Object(inner) => take_lists(inner, lists),
-            _ => {}
-        }
-    }
-}
-
-fn by_index(column: Value) -> Box<dyn Iterator<Item = (String, Value)>> {
-    match column {
-        Value::Object(cells) => Box::new(cells.into_iter()),
-        Value::Array(cells) => Box::new(cells.into_iter().enumerate().map(|(at, cell)| (at.to_string(), cell))),
-        _ => Box::new(std::iter::empty()),
-    }
-}
-
-/// pandas writes a table column by column unless told otherwise.
-fn transposed(columns: Map<String, Value>) -> Vec<Value> {
-    let mut records: IndexMap<String, Map<String, Value>> = IndexMap::new();
-    for (name, column) in columns {
-        for (index, cell) in by_index(column) {
-            records.entry(index).or_default().insert(name.clone(), cell);
-        }
-    }
-    records.into_values().map(Value::Object).collect()
 }

@@ -225,7 +225,7 @@ fn detect(name: &str, source: &mut dyn Read, start: &mut Vec<u8>) -> Result<&'st
             name,
             format!(
                 "the text is not clean UTF-8, GBK or Big5 (it reads best as {}); it may be damaged, very short \
-                 or not text at all. Name its encoding: --encoding utf-8, or --encoding gbk",
+                 or not text at all. Name its encoding: --encoding utf-8, gbk, big5 or utf-16",
                 verdict.name()
             ),
         )),

@@ -6,6 +6,8 @@ mod delimited;
 mod dialect;
 mod header;
 mod json;
+mod json_records;
+mod json_repair;
 mod lines;
 mod paths;
 mod plain;
@@ -84,7 +86,7 @@ impl Table {
         }
         if json::is_json(&extension, &head) {
             json::open(lines, &head, is_name)
-        } else if plain::is_fasttext(&head) {
+        } else if plain::is_fasttext(&head, is_name) {
             Ok(plain::open_fasttext(lines))
         } else if let Some(dialect) = dialect::detect(&extension, &head, is_name) {
             delimited::open(lines, dialect, is_name, progress)

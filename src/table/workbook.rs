@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use calamine::{Data, Reader, SheetVisible, Sheets};
+use calamine::{Data, Reader, SheetVisible, Sheets, Xls, XlsOptions, Xlsx, XlsxFormulaMetadata};
 
 use super::delimited::MAX_COLUMNS;
 use super::header::{self, HEAD_ROWS, is_prose};
@@ -17,6 +17,8 @@ const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 /// Real sheets pack some tenfold. Far more than that is a file made to exhaust memory.
 const MAX_PACKING: u64 = 200;
 const ALWAYS_ALLOWED_BYTES: u64 = 64 << 20;
+/// An xls sheet is held as the whole rectangle around its cells, however few they are.
+const ALWAYS_ALLOWED_XLS_CELLS: usize = 1 << 21;
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
@@ -41,7 +43,7 @@ pub fn open(
         check_unpacked_size(&name, &bytes)?;
     }
     // calamine indexes by offsets from the file, and panics on some damaged ones.
-    let read = catch_unwind(AssertUnwindSafe(|| read_chosen_sheet(&name, &bytes, sheet, is_name)));
+    let read = catch_unwind(AssertUnwindSafe(|| read_chosen_sheet(&name, &bytes, sheet, is_name, progress)));
     let (sheet, cells) = read.unwrap_or_else(|_| Err(damaged(&name, "its records do not fit together")))?;
     let header::Grid { columns, has_header, rows } =
         header::split(&name, Box::new(dense(cells).map(Ok)), is_name, progress)?;
@@ -56,25 +58,37 @@ fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
     )
 }
 
+fn allowed_bytes(packed: &[u8]) -> u64 {
+    (packed.len() as u64 * MAX_PACKING).clamp(ALWAYS_ALLOWED_BYTES, MAX_UNPACKED_BYTES)
+}
+
+fn too_large(file: &str) -> Error {
+    let problem = "the workbook unpacks to over 2 GiB or 200 times its size, which is the limit; save the sheet as CSV";
+    Error::in_file(file, problem)
+}
+
 fn check_unpacked_size(file: &str, bytes: &[u8]) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
-    let mut allowed = (bytes.len() as u64 * MAX_PACKING).clamp(ALWAYS_ALLOWED_BYTES, MAX_UNPACKED_BYTES);
-    let too_large = || {
-        Error::in_file(
-            file,
-            "the workbook unpacks to over 2 GiB or 200 times its size, which is the limit; save the sheet as CSV",
-        )
-    };
+    let mut allowed = allowed_bytes(bytes);
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|e| damaged(file, e))?;
         if part.size() > allowed {
-            return Err(too_large());
+            return Err(too_large(file));
         }
         // The stated size may be a lie, so the part is measured as well.
         let size = io::copy(&mut part.take(allowed + 1), &mut io::sink()).map_err(|e| damaged(file, e))?;
-        allowed = allowed.checked_sub(size).ok_or_else(too_large)?;
+        allowed = allowed.checked_sub(size).ok_or_else(|| too_large(file))?;
     }
     Ok(())
+}
+
+fn open_book(bytes: &[u8]) -> std::result::Result<Book<'_>, calamine::Error> {
+    if bytes.starts_with(ZIP_MAGIC) {
+        return Ok(Sheets::Xlsx(Xlsx::new(Cursor::new(bytes))?));
+    }
+    let mut options = XlsOptions::default();
+    options.max_cells = ALWAYS_ALLOWED_XLS_CELLS.max(bytes.len());
+    Ok(Sheets::Xls(Xls::new_with_options(Cursor::new(bytes), options)?))
 }
 
 fn read_chosen_sheet(
@@ -82,8 +96,9 @@ fn read_chosen_sheet(
     bytes: &[u8],
     wanted: Option<&str>,
     is_name: NameTest,
+    progress: &Progress,
 ) -> Result<(String, SparseRows)> {
-    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
+    let mut book = open_book(bytes).map_err(|e| damaged(file, e))?;
     let sheet = match wanted {
         Some(wanted) => {
             let names = book.sheet_names();
@@ -93,9 +108,16 @@ fn read_chosen_sheet(
                 Error::in_file(file, format!("--sheet {wanted} is none of its sheets: {}", listing(&names)))
             })?
         }
-        None => choose_sheet(file, &mut book, is_name)?,
+        None => choose_sheet(file, &mut book, is_name, progress)?,
     };
-    let cells = read_sheet(&mut book, &sheet, usize::MAX).map_err(|e| damaged(file, e))?;
+    // Any number of cells may share one long string.
+    let mut room = Some(allowed_bytes(bytes));
+    let has_room = |cell: &Cell, _| {
+        room = room.and_then(|room| room.checked_sub(cell.size() as u64));
+        room.is_some()
+    };
+    let cells = read_sheet(&mut book, &sheet, has_room).map_err(|e| damaged(file, e))?;
+    room.ok_or_else(|| too_large(file))?;
     if cells.is_empty() {
         return Err(Error::in_file(file, format!("the sheet {sheet} is empty")));
     }
@@ -103,18 +125,30 @@ fn read_chosen_sheet(
 }
 
 /// The one sheet that is most like a table of posts. Taking the first of several would lose rows.
-fn choose_sheet(file: &str, book: &mut Book, is_name: NameTest) -> Result<String> {
+fn choose_sheet(file: &str, book: &mut Book, is_name: NameTest, progress: &Progress) -> Result<String> {
     let visible = book.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
     let mut names: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
     if names.len() > 1 {
         let mut likeness = |name: &String| {
-            let rows: Vec<Row> = dense(read_sheet(book, name, HEAD_ROWS).unwrap_or_default()).collect();
+            let mut size = 0;
+            let is_head = |cell: &Cell, rows| {
+                size += cell.size() as u64;
+                rows <= HEAD_ROWS && size <= ALWAYS_ALLOWED_BYTES
+            };
+            let rows: Vec<Row> = dense(read_sheet(book, name, is_head).unwrap_or_default()).collect();
             let has_prose = rows.iter().flat_map(|row| &row.cells).any(|cell| is_prose(&cell.text()));
             (header::named_header(&rows, is_name).is_some(), has_prose, !rows.is_empty())
         };
         let ranked: Vec<_> = names.into_iter().map(|name| (likeness(&name), name)).collect();
         let best = ranked.iter().map(|(rank, _)| *rank).max().unwrap_or_default();
-        names = ranked.into_iter().filter(|(rank, _)| *rank == best && best.2).map(|(_, name)| name).collect();
+        let those = |is_best: bool| -> Vec<String> {
+            let filled = ranked.iter().filter(|(rank, _)| rank.2 && (*rank == best) == is_best);
+            filled.map(|(_, name)| name.clone()).collect()
+        };
+        names = those(true);
+        if let ([chosen], others @ [_, ..]) = (&names[..], &those(false)[..]) {
+            progress.note(format!("{file}: reading the sheet {chosen}, and not {} (see --sheet)", listing(others)));
+        }
     }
     match names.len() {
         0 => Err(Error::in_file(file, "the workbook is empty")),
@@ -126,27 +160,38 @@ fn choose_sheet(file: &str, book: &mut Book, is_name: NameTest) -> Result<String
     }
 }
 
-fn read_sheet(book: &mut Book, sheet: &str, max_rows: usize) -> std::result::Result<SparseRows, calamine::Error> {
+/// Reads for as long as `goes_on`, which is given each cell and the number of rows so far.
+fn read_sheet(
+    book: &mut Book,
+    sheet: &str,
+    mut goes_on: impl FnMut(&Cell, usize) -> bool,
+) -> std::result::Result<SparseRows, calamine::Error> {
     let mut rows = SparseRows::new();
     let mut add = |row: usize, column: usize, value: Data| {
         let cell = cell_from(value);
+        let has_room = goes_on(&cell, rows.len());
         if cell != Cell::Empty {
             match rows.last_mut() {
                 Some((number, cells)) if *number == row + 1 => cells.push((column, cell)),
                 _ => rows.push((row + 1, vec![(column, cell)])),
             }
         }
-        rows.len() <= max_rows
+        has_room
     };
     if let Sheets::Xlsx(book) = book {
         // Cell by cell: a range would allocate the whole rectangle around one far-off cell.
         let mut reader = book.worksheet_cells_reader(sheet)?;
-        while let Some(cell) = reader.next_cell()? {
-            let (row, column) = cell.get_position();
+        while let Some(cell) = reader.next_cell_with_formula_metadata()? {
+            let (row, column) = cell.pos;
             if column as usize >= MAX_COLUMNS {
                 return Err("a cell lies beyond the last column".into());
             }
-            if !add(row as usize, column as usize, cell.get_value().clone().into()) {
+            let value = match (cell.value.into(), cell.formula) {
+                // pandas stores any text that starts with = as a formula, and never gives it a value.
+                (Data::Empty, Some(XlsxFormulaMetadata::Normal { formula })) => Data::String(format!("={formula}")),
+                (value, _) => value,
+            };
+            if !add(row as usize, column as usize, value) {
                 break;
             }
         }

@@ -1,0 +1,29 @@
+//! What Python's `json` writes and reads, though the standard forbids it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+static STRING_OR_CONSTANT: LazyLock<Regex> = LazyLock::new(|| fixed(r#""(?:[^"\\]|\\.)*"|NaN|-?Infinity"#));
+static ESCAPE: LazyLock<Regex> =
+    LazyLock::new(|| fixed(r"(?i)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})|\\."));
+
+fn fixed(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is fixed")
+}
+
+/// Parses `text`, and again after repair if that fails, so that valid JSON pays nothing.
+pub fn leniently<T>(text: &str, parse: impl Fn(&str) -> serde_json::Result<T>) -> serde_json::Result<T> {
+    parse(text).or_else(|_| parse(&repaired(text)))
+}
+
+/// `NaN` is pandas' blank, and half a surrogate pair is an emoji that a length limit cut in two.
+fn repaired(text: &str) -> String {
+    let escape = |found: &Captures| if found.get(1).is_some() { r"\ufffd".to_owned() } else { found[0].to_owned() };
+    let token = |found: &Captures| match &found[0] {
+        "NaN" => "null".into(),
+        string if string.starts_with('"') => ESCAPE.replace_all(string, escape).into_owned(),
+        infinity => format!("\"{infinity}\""),
+    };
+    STRING_OR_CONSTANT.replace_all(text, token).into_owned()
+}
