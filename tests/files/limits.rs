@@ -1,0 +1,87 @@
+//! Each limit of `docs/files.md` is refused, and named.
+
+use weitag::internal::{Cell, TableWriter};
+
+use crate::common::{Workdir, fixture};
+use crate::support::*;
+
+fn inspect_fails(name: &str, content: impl AsRef<[u8]>, message: &str) {
+    let dir = Workdir::new();
+    dir.write(name, content);
+    dir.fails(&["inspect", name]).says(message);
+}
+
+#[test]
+fn a_post_over_one_mebibyte() {
+    let post = "a ".repeat(1 << 19);
+    tag_file("a.csv", format!("text\n{post}\n")).exits(0);
+    tag_file("a.csv", format!("text\n{post}a\n")).exits(1).says("line 2").says("1 MiB");
+}
+
+#[test]
+fn a_line_without_end() {
+    tag_file("a.txt", "好".repeat(6 << 20)).exits(1).says("line 1").says("16 MiB");
+}
+
+#[test]
+fn over_five_thousand_labels() {
+    let rows: String = (0..5001).map(|n| format!("好吃,{n}\n")).collect();
+    inspect_fails("a.csv", format!("text,label\n{rows}"), "over 5000 distinct labels");
+}
+
+#[test]
+fn too_many_columns() {
+    inspect_fails("a.csv", format!("text{}\n", ",a".repeat(16_384)), "16384 cells");
+    let records: String = (0..16_385).map(|n| format!("{{\"{n}\":1}}\n")).collect();
+    inspect_fails("a.jsonl", records, "16384 different keys");
+}
+
+#[test]
+fn a_table_of_next_to_nothing_but_blanks() {
+    inspect_fails("a.csv", format!("text{}\n{}", ",".repeat(16_000), "a\n".repeat(50_000)), "99%");
+    Workdir::new().tag(&[&fixture("awkward/far-cell.xls")]).exits(1).says("save it again as xlsx");
+}
+
+#[test]
+fn deep_json() {
+    let record = format!("{{\"text\":\"a\",\"b\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
+    inspect_fails("a.json", format!("[{record}]"), "nested more than 127 deep");
+    inspect_fails("a.jsonl", format!("{record}\n{record}\n"), "nested more than 127 deep");
+}
+
+#[test]
+fn an_absurd_feature_index() {
+    inspect_fails("a.svm", "1 99999999999:1\n", "past the limit of 4194303");
+}
+
+#[test]
+fn a_workbook_that_unpacks_to_too_much() {
+    let mut parts = unzipped(&workbook(&[("a", &[&["text"], &[SPORT]])]));
+    parts.push(("xl/padding.xml".into(), vec![b' '; 65 << 20]));
+    inspect_fails("a.xlsx", zipped(&parts), "unpacks to over");
+}
+
+#[test]
+fn a_workbook_whose_cells_all_share_a_long_string() {
+    let long = "好".repeat(32_000);
+    inspect_fails("a.xlsx", workbook(&[("a", &vec![&[long.as_str()][..]; 1000])]), "unpacks to over");
+}
+
+#[test]
+fn a_cell_longer_than_xlsx_holds() {
+    let dir = Workdir::new();
+    dir.write("a.txt", "好".repeat(32_768));
+    dir.tag(&["a.txt", "-o", "out.xlsx"]).exits(1).says("32,767").says(".csv");
+    assert_eq!(dir.names(), ["a.txt"]);
+}
+
+/// Through the writer, as tagging a million posts would be slow.
+#[test]
+fn more_rows_than_xlsx_holds() {
+    let dir = Workdir::new();
+    let mut writer = TableWriter::create(&dir.path("out.xlsx"), &["a".into()], false).unwrap();
+    let mut write = |rows| writer.write(writer.encoder().encode(rows));
+    write(vec![Vec::new(); 1_048_574]).unwrap();
+    write(vec![vec![Cell::Bool(true)]]).unwrap();
+    assert!(write(vec![vec![Cell::Bool(true)]]).unwrap_err().to_string().contains("1,048,576 rows"));
+}

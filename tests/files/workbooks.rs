@@ -1,0 +1,56 @@
+//! Reading xlsx and xls.
+
+use crate::common::{Workdir, fixture};
+use crate::support::*;
+
+#[test]
+fn xls_keeps_its_ids_and_dates() {
+    let table = Workdir::new().tag(&[&fixture("posts/old-workbook.xls")]).exits(0).csv();
+    assert_eq!(users_cells(&table)[1], ["4750000000000001", SPORT, "2024-07-09 21:05:00"]);
+}
+
+#[test]
+fn the_sheet_with_posts_is_chosen_and_reported() {
+    let book = workbook(&[("说明", &[&["七月采集"]]), ("微博", &[&["正文"], &[SPORT]]), ("空", &[])]);
+    let table = tag_file("a.xlsx", book).exits(0).says("reading the sheet 微博, and not 说明").csv();
+    assert_eq!(table.column("正文"), [SPORT]);
+}
+
+#[test]
+fn several_sheets_of_posts_are_an_error_until_one_is_named() {
+    let dir = Workdir::new();
+    dir.write("a.xlsx", workbook(&[("七月", &[&["正文"], &[SPORT]]), ("八月", &[&["正文"], &[FOOD]])]));
+    dir.tag(&["a.xlsx"]).exits(1).says("七月, 八月").says("--sheet");
+    for sheet in ["八月", "2"] {
+        assert_eq!(dir.tag(&["a.xlsx", "--sheet", sheet]).exits(0).csv().column("正文"), [FOOD]);
+    }
+    dir.tag(&["a.xlsx", "--sheet", "九月"]).exits(1).says("七月, 八月");
+}
+
+#[test]
+fn a_post_that_pandas_stored_as_a_formula_is_kept() {
+    let table = Workdir::new().tag(&[&fixture("awkward/text-as-formula.xlsx"), "--verbatim"]).exits(0).csv();
+    assert_eq!(table.column("text"), [&format!("=。= {SPORT}"), FOOD]);
+}
+
+#[test]
+fn a_cell_in_the_far_corner_costs_no_memory() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write_column(0, 0, ["text", SPORT]).unwrap().write(1_048_575, 16_383, "x").unwrap();
+    let table = tag_file("a.xlsx", book.save_to_buffer().unwrap()).exits(0).csv();
+    assert_eq!(users_cells(&table), [["text", ""], [SPORT, ""], ["", "x"]]);
+}
+
+#[test]
+fn the_content_decides_and_not_the_extension() {
+    assert_eq!(tag_file("a.csv", workbook(&[("a", &[&["text"], &[SPORT]])])).exits(0).csv().column("text"), [SPORT]);
+    assert_eq!(tag_file("a.xls", format!("id\ttext\n1\t{SPORT}\n")).exits(0).csv().column("text"), [SPORT]);
+    tag_file("a.xls", "<html><table></table></html>").exits(1).says("web page");
+}
+
+#[test]
+fn a_truncated_workbook_is_an_error() {
+    for file in ["posts/workbook.xlsx", "posts/old-workbook.xls"] {
+        tag_file("a.xlsx", &std::fs::read(fixture(file)).unwrap()[..2000]).exits(1).says("not a readable workbook");
+    }
+}
