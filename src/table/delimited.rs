@@ -40,14 +40,16 @@ struct Records {
 impl Records {
     fn next_row(&mut self) -> Result<Option<Row>> {
         self.raw.clear();
-        while self.raw.trim_matches(['\r', '\n', '\u{feff}']).is_empty() {
+        while self.raw.trim_matches(['\r', '\n']).is_empty() {
             self.raw.clear();
             if !self.append_line()? {
                 return Ok(None);
             }
         }
-        // A file that was appended whole brings its byte-order mark along.
-        self.raw.drain(..self.raw.len() - self.raw.trim_start_matches('\u{feff}').len());
+        // A file that was appended whole brings its byte-order mark along, which would hide the quote.
+        if self.raw.starts_with("\u{feff}\"") {
+            self.raw.remove(0);
+        }
         let mut row = Row { line: self.lines.number(), cells: Vec::with_capacity(self.width) };
         let (mut parsed, mut written) = (0, 0);
         let (mut field_start, mut field_line) = (0, row.line);

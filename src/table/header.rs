@@ -110,15 +110,21 @@ fn is_blank(row: &Row, width: usize) -> bool {
     row.cells.iter().all(Cell::is_blank) && !is_empty_text
 }
 
+/// A name without spaces, or the byte-order mark of a file that was appended whole.
+fn bare(name: &str) -> &str {
+    name.trim_start_matches('\u{feff}').trim()
+}
+
 fn repeats(row: &Row, names: &[String]) -> bool {
     (0..row.cells.len().max(names.len())).all(|at| {
-        row.cells.get(at).map(Cell::text).unwrap_or_default().trim() == names.get(at).map_or("", |name| name.trim())
+        bare(&row.cells.get(at).map(Cell::text).unwrap_or_default()) == names.get(at).map_or("", |name| bare(name))
     })
 }
 
 /// True where a table with its columns in another order was appended, whose cells would be misplaced.
 fn is_other_header(row: &Row, known_name: &str, names: &[String]) -> bool {
-    let spells = |cell: &Cell, name: &str| matches!(cell, Cell::Untyped(text) | Cell::Text(text) if text == name);
+    let spells =
+        |cell: &Cell, name: &str| matches!(cell, Cell::Untyped(text) | Cell::Text(text) if bare(text) == bare(name));
     let is_other_name = |cell: &Cell| !spells(cell, known_name) && names.iter().any(|name| spells(cell, name));
     row.cells.iter().any(|cell| spells(cell, known_name)) && row.cells.iter().any(is_other_name) && !has_prose(row)
 }

@@ -8,14 +8,17 @@ use super::is_han;
 
 /// A name is dropped only if it clearly ends within this many characters.
 const LONGEST_NAME: usize = 30;
+/// How far back to look for text before a marker. Unbounded, a post of markers would take quadratic time.
+const LOOK_BACK: usize = 100;
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r"</?(?:a|b|i|u|p|br|em|div|img|span|font|strong|script|style)(?: [^<>]*)?/?>",
         r"https?://[!$-+\--;=?A-Z_a-z~]+",
-        r"O?(?:网页链接|網頁連結|網頁鏈接)",
+        r"(?:O ?)?(?:网页链接|網頁連結|網頁鏈接)",
         r"\[(?:[一-龥]{1,5}[a-zA-Z]*|[a-zA-Z]{2,10}[一-龥]{0,3}|[组組][图圖]共[0-9]+[张張])\]",
-        r"的(?:微博|秒拍|快手|优酷|美拍|腾讯|酷燃)(?:视频|直播|視頻)",
+        r"\[(?:哆啦A梦|小黄人|胡巴|冰雪奇缘|带着微博)[一-龥]{1,4}\]",
+        r"的(?:微博|秒拍|快手|优酷|美拍|腾讯|酷燃|共创)(?:视频|直播|視頻)",
         r"(?:回复|回覆|//)?@",
         r"转发微博|轉發微博|Repost",
         r"O[一-龥]",
@@ -23,20 +26,11 @@ static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&patterns.join("|")).expect("the pattern is fixed")
 });
 
-const TRAILING: [&str; 12] = [
-    "展开全文c",
-    "展开全文",
-    "展開全文c",
-    "展開全文",
-    "收起全文d",
-    "收起d",
-    "...全文",
-    "... 全文",
-    "…全文",
-    "显示地图",
-    "顯示地圖",
-    "查看图片",
-];
+const TRAILING: [&str; 9] =
+    ["展开全文", "展開全文", "收起全文", "...全文", "... 全文", "…全文", "显示地图", "顯示地圖", "查看图片"];
+/// Buttons, and the letter that Weibo's font draws as their arrow.
+const BUTTONS: [(&str, char); 6] =
+    [("展开全文", 'c'), ("展開全文", 'c'), ("展开", 'c'), ("展開", 'c'), ("收起全文", 'd'), ("收起", 'd')];
 
 /// Writes `post` to `out` with a space in place of each marker.
 pub fn remove_markers(post: &str, out: &mut String) {
@@ -44,7 +38,7 @@ pub fn remove_markers(post: &str, out: &mut String) {
     let post = html_escape::decode_html_entities(post.strip_prefix('\'').unwrap_or(post));
     out.clear();
     // A crawler's marker trails the post, and a repost has its original on the next line.
-    for line in post.split(['\n', '\r']) {
+    for line in post.split(['\n', '\r']).filter(|line| !line.trim_matches(is_space).is_empty()) {
         let mut at = 0;
         while let Some(found) = MARKER.find_at(line, at) {
             out.push_str(&line[at..found.start()]);
@@ -52,6 +46,7 @@ pub fn remove_markers(post: &str, out: &mut String) {
         }
         out.push_str(&line[at..]);
         trim_trailing(out);
+        out.truncate(out.trim_end_matches(is_space).len());
         out.push(' ');
     }
 }
@@ -61,11 +56,21 @@ fn remove(marker: &str, after: &str, before: &mut String) -> usize {
     let stands_alone = || !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
     let mut taken = 0;
     if marker.ends_with('@') {
-        taken = name_length(after, before.contains(char::is_alphanumeric));
+        taken = name_length(after, before.chars().rev().take(LOOK_BACK).any(char::is_alphanumeric));
     } else if marker.starts_with('的') {
-        if !after.starts_with(is_han) {
-            before.truncate(video_author_start(before));
+        // 他的微博视频很好看 is a sentence, and its words stay.
+        if after.starts_with(is_han) && !after.starts_with(['收', '展']) {
+            before.push_str(marker);
+            return 0;
         }
+        before.truncate(video_author_start(before));
+        // Some crawlers set the icon apart.
+        if before.strip_suffix("L ").is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_alphanumeric())) {
+            before.truncate(before.len() - 2);
+        }
+    } else if marker.starts_with("O ") && before.ends_with(|c: char| c.is_ascii_uppercase()) {
+        // In "CEO 网页链接" the letter is no icon.
+        before.push('O');
     } else if marker.starts_with(['转', '轉', 'R']) && !stands_alone() {
         before.push_str(marker);
         return 0;
@@ -120,7 +125,8 @@ fn video_author_start(before: &str) -> usize {
         start = if count < LONGEST_NAME { at } else { before.len() };
     }
     let is_set_apart = start == 0 || before[..start].ends_with(|c| is_space(c) || matches!(c, '#' | '】'));
-    let is_whole_post = !before[..start].contains(char::is_alphanumeric) && before[start..].chars().count() > 8;
+    let is_whole_post = !before[..start].chars().rev().take(LOOK_BACK).any(char::is_alphanumeric)
+        && before[start..].chars().count() > 8;
     if is_set_apart && !is_whole_post { start } else { before.len() }
 }
 
@@ -129,7 +135,9 @@ fn trim_trailing(text: &mut String) {
         let end = text.trim_end_matches(is_space);
         // 求原图 is the post's own word.
         let picture = || end.strip_suffix("原图").filter(|rest| rest.ends_with(is_space));
-        let Some(rest) = TRAILING.iter().find_map(|marker| end.strip_suffix(marker)).or_else(picture) else { return };
+        let button = || BUTTONS.iter().find_map(|&(word, icon)| end.strip_suffix(icon)?.trim_end().strip_suffix(word));
+        let marker = TRAILING.iter().find_map(|marker| end.strip_suffix(marker));
+        let Some(rest) = marker.or_else(picture).or_else(button) else { return };
         let is_cut_short = end[rest.len()..].starts_with(['展', '收']);
         let rest = if is_cut_short { rest.trim_end_matches(is_space).trim_end_matches(['.', '…']) } else { rest };
         text.truncate(rest.len());

@@ -73,14 +73,17 @@ fn the_index_and_the_column_numbers_of_pandas_are_a_header() {
 }
 
 #[test]
-fn an_appended_file_leaves_neither_its_header_nor_its_mark() {
-    let content = format!("\"id\",text\n1,{SPORT}\n\u{feff}\"id\",text\n\u{feff}2,{FOOD}\n");
+fn an_appended_file_leaves_no_header_among_the_rows() {
+    let content = format!("\"id\",text\n1,{SPORT}\n\u{feff}\"id\",text\n\u{feff}id,text\n2,{FOOD}\n");
     assert_reads("a.csv", content, &[&["id", "text"], &["1", SPORT], &["2", FOOD]]);
 }
 
 #[test]
 fn an_appended_file_with_other_columns_is_refused() {
-    tag_file("a.csv", format!("id,text\n1,{SPORT}\ntext,id\n{FOOD},2\n")).exits(1).says("line 3").says("header");
+    tag_file("a.csv", format!("id,text\n1,{SPORT}\n\u{feff}text,id\n{FOOD},2\n"))
+        .exits(1)
+        .says("line 3")
+        .says("header");
 }
 
 #[test]
