@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use weitag::Status;
 use weitag::internal::{
-    Cell, Census, Cleaned, Dataset, InputOptions, OutputFormat, Pipeline, Posts, Progress, Tagged, Wanted, counted,
-    expand, is_numeric_file,
+    Cell, Census, Cleaned, Dataset, InputOptions, MAX_XLSX_ROWS, OutputFormat, Pipeline, Posts, Progress, Tagged,
+    Wanted, counted, expand, extension, is_numeric_file, is_stream, too_large_for_xlsx,
 };
 
 use super::args::{InputArgs, RecipeArgs, protect_inputs};
@@ -69,8 +69,11 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let inputs = || args.inputs.iter().chain(&args.model).chain(args.recipe.words.files());
     let report = args.report.begin(inputs(), target)?;
     if let Some(path) = target {
-        OutputFormat::of(path)?;
+        let format = OutputFormat::of(path)?;
         protect_inputs(path, inputs())?;
+        if format == OutputFormat::Xlsx && overfills_a_sheet(&args.inputs, &options)? {
+            return Err(too_large_for_xlsx(&path.display().to_string()).into());
+        }
     }
     let (model, opened) = rayon::join(
         || args.recipe.model(args.model.as_deref(), args.input.encoding.as_deref(), &progress),
@@ -103,6 +106,22 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     console.clear_bar();
     console.note(&summary.describe(&model));
     report.zip(census).map_or(Ok(()), |(report, census)| report.of_tagging(&census, &model, console))
+}
+
+/// Counts ahead, so that a job which cannot be saved is refused before it is done.
+fn overfills_a_sheet(inputs: &[PathBuf], options: &InputOptions) -> Result<bool> {
+    let mut files = expand(inputs, &Progress::default())?;
+    files.retain(|file| !is_stream(file) && !is_numeric_file(file));
+    let bytes: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|found| found.len()).sum();
+    let is_one_sheet = matches!(&files[..], [only] if extension(only).starts_with("xls"));
+    if bytes < MAX_XLSX_ROWS as u64 || is_one_sheet {
+        return Ok(false);
+    }
+    let (mut posts, mut rows) = (Posts::open(&files, options, &Progress::default())?, 0);
+    while rows <= MAX_XLSX_ROWS && posts.next_post()?.is_some() {
+        rows += 1;
+    }
+    Ok(rows > MAX_XLSX_ROWS)
 }
 
 impl Source {

@@ -115,8 +115,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let name = |role: &str, outcome: &Outcome| {
         format!("{role:<6}{} {}", outcome.settings.method.name(), outcome.settings.options())
     };
+    // With one training cluster, t changes nothing.
     let best = outcomes
-        .iter()
+        .chunk_by(|a, b| a.settings.method == b.settings.method && a.folds == b.folds)
+        .map(|equals| &equals[0])
         .take(SETTINGS_SHOWN)
         .zip(1..)
         .map(|(outcome, place)| (name(&format!("{place}."), outcome), outcome));

@@ -99,8 +99,9 @@ impl<'a> WordsOfPosts<'a> {
         }
         let best = |(counts, size): (FxHashMap<&str, f64>, u32)| {
             let prior = f64::from(size) / (sets.len() as f64 + 1.0);
-            let merit =
-                |word: &str, count: f64| (count - 1.0).sqrt() * (count / (overall[word] + 1.0) - prior).max(0.0).powi(2);
+            let merit = |word: &str, count: f64| {
+                (count - 1.0).sqrt() * (count / (overall[word] + 1.0) - prior).max(0.0).powi(2)
+            };
             let mut ranked: Vec<(f64, &str)> = counts
                 .into_iter()
                 .map(|(word, count)| (merit(word, count), word))

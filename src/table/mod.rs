@@ -26,6 +26,7 @@ pub use header::is_prose;
 pub use lines::{Lines, encoding_named};
 pub use paths::{expand, extension, is_stream, name_of, open_bytes, refuse_overwriting};
 pub use write::{Chunk, OutputFormat, RowEncoder, Sink, TableWriter};
+pub use xlsx::{MAX_XLSX_ROWS, too_large_for_xlsx};
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;

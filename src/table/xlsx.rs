@@ -8,6 +8,8 @@ use super::Cell;
 use super::delimited::MAX_COLUMNS;
 use crate::error::{Error, Result};
 
+/// The rows of a sheet below its header.
+pub const MAX_XLSX_ROWS: usize = (1 << 20) - 1;
 /// Excel keeps 15 digits of a number and turns the rest into zeros.
 const EXACT_DIGITS: usize = 15;
 /// From here on, Excel's general format shows a whole number as 1.2E+11.
@@ -15,6 +17,8 @@ const SHORTENED_DIGITS: usize = 12;
 
 pub struct SheetWriter {
     name: String,
+    book: Workbook,
+    /// Its finished rows wait in a temporary file.
     sheet: Worksheet,
     formats: Formats,
     columns: u16,
@@ -32,7 +36,7 @@ struct Formats {
 impl SheetWriter {
     pub fn new(name: &str, columns: &[String]) -> Result<Self> {
         if columns.len() > MAX_COLUMNS {
-            return Err(failure(name, None, XlsxError::RowColumnLimitError));
+            return Err(too_large_for_xlsx(name));
         }
         let number = |pattern| Format::new().set_num_format(pattern);
         let formats = Formats {
@@ -41,14 +45,15 @@ impl SheetWriter {
             moment: number("yyyy-mm-dd hh:mm:ss"),
             duration: number("[hh]:mm:ss"),
         };
-        let mut sheet = Worksheet::new();
+        let mut book = Workbook::new();
+        let mut sheet = book.new_worksheet_with_constant_memory().map_err(|e| failure(name, None, e))?;
         let bold = Format::new().set_bold();
         for (column, title) in (0..).zip(columns) {
             sheet.write_string_with_format(0, column, title, &bold).map_err(|e| failure(name, Some(1), e))?;
         }
         // The filter's button covers the end of a title.
         let widths = columns.iter().map(|title| title.width() + 3).collect();
-        Ok(Self { name: name.into(), sheet, formats, columns: columns.len() as u16, last_row: 0, widths })
+        Ok(Self { name: name.into(), book, sheet, formats, columns: columns.len() as u16, last_row: 0, widths })
     }
 
     pub fn append(&mut self, rows: &[Vec<Cell>]) -> Result<()> {
@@ -93,7 +98,7 @@ impl SheetWriter {
             for (column, width) in (0..).zip(self.widths) {
                 self.sheet.set_column_width(column, (width + 1).min(60) as f64)?;
             }
-            let mut book = Workbook::new();
+            let book = &mut self.book;
             // A fixed date, so that the same input gives the same bytes.
             book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
             book.set_zip_compression_level(2).push_worksheet(self.sheet);
@@ -115,6 +120,10 @@ fn exact_number(cell: &Cell) -> Option<f64> {
     let fits = digits.bytes().filter(u8::is_ascii_digit).count() <= EXACT_DIGITS;
     let is_exact = if is_typed { fits || number.fract() != 0.0 } else { fits && number.to_string() == *digits };
     is_exact.then_some(number)
+}
+
+pub fn too_large_for_xlsx(file: &str) -> Error {
+    failure(file, None, XlsxError::RowColumnLimitError)
 }
 
 fn failure(file: &str, row: Option<usize>, error: XlsxError) -> Error {

@@ -15,7 +15,8 @@ fn a_method_and_its_saved_model_get_the_same_figures() {
 fn copies_of_a_post_do_not_leak_between_folds() {
     // Each post has words of its own, so only a copy of it could give its label away.
     let post = |n: u32| (0..30).filter_map(|at| char::from_u32(0x3500 + 40 * n + at)).collect::<String>();
-    let rows = (0..40).flat_map(|n| ["", "!", "?"].map(|tail| format!("{}{tail},{}\n", post(n), ["甲", "乙"][n as usize % 2])));
+    let rows = (0..40)
+        .flat_map(|n| ["", "!", "?"].map(|tail| format!("{}{tail},{}\n", post(n), ["甲", "乙"][n as usize % 2])));
     let work = Workdir::new();
     work.write("copies.csv", format!("text,labels\n{}", rows.collect::<String>()));
     let run = work.ok(&words("eval copies.csv --method knn -k 1 --json")).says("80 of 120");

@@ -122,7 +122,9 @@ fn the_model_keeps_its_dictionary_and_stop_words() {
     work.write("words.txt", "球赛配烧烤\n");
     work.write("stop.txt", "火锅\n");
     for method in ["fused", "knn"] {
-        work.ok(&words(&format!("train few.csv --method {method} -k 1 --dictionary words.txt --stopwords stop.txt -o m")));
+        work.ok(&words(&format!(
+            "train few.csv --method {method} -k 1 --dictionary words.txt --stopwords stop.txt -o m"
+        )));
         work.ok(&words("explain 球赛配烧烤 -m m")).prints("for: 球赛配烧烤");
         work.ok(&words("explain 火锅 -m m")).prints("none (no-topic)");
     }

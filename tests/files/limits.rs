@@ -68,6 +68,13 @@ fn a_workbook_whose_cells_all_share_a_long_string() {
 }
 
 #[test]
+fn too_many_posts_for_xlsx_are_refused_before_the_model_is_opened() {
+    let dir = Workdir::new();
+    dir.write("a.txt", "好\n".repeat(1 << 20));
+    dir.fails(&["tag", "a.txt", "-m", "missing.model", "-o", "out.xlsx"]).says("1,048,576 rows");
+}
+
+#[test]
 fn a_cell_longer_than_xlsx_holds() {
     let dir = Workdir::new();
     dir.write("a.txt", "好".repeat(32_768));

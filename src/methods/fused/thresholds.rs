@@ -23,31 +23,32 @@ pub fn learn(probabilities: &[Vec<f32>], truth: &[LabelSet], has_no_topic: bool)
         }
     }
     let actual: usize = truth.iter().map(Vec::len).sum();
-    let candidates = |decisions: &Decisions| {
-        (8..=30)
-            .map(|step| step as f32 / 50.0)
-            .map(|threshold| (threshold, passing(decisions, threshold)))
-            .collect::<Vec<_>>()
+    let candidates =
+        |decisions: &Decisions| (8..=30).map(|step| Cut::at(step as f32 / 50.0, decisions)).collect::<Vec<_>>();
+    let always = Cut { threshold: USUAL, ..Cut::at(0.0, &firsts) };
+    let (first_cuts, further_cuts) =
+        (if has_no_topic { candidates(&firsts) } else { vec![always] }, candidates(&further));
+    let merit = |(first, further): &(&Cut, &Cut)| {
+        let f1 = 2.0 * (first.hits + further.hits) as f64 / (actual + first.given + further.given).max(1) as f64;
+        let strangeness = (first.threshold - USUAL).powi(2) + (further.threshold - USUAL).powi(2);
+        f1 * actual as f64 - RESISTANCE * f64::from(strangeness) * 100.0
     };
-    let first_candidates = if has_no_topic { candidates(&firsts) } else { vec![(USUAL, passing(&firsts, 0.0))] };
-    let further_candidates = candidates(&further);
-    let merit = |&(&(first, (hits, given)), &(further, (more_hits, more_given))): &(
-        &(f32, (usize, usize)),
-        &(f32, (usize, usize)),
-    )| {
-        let f1 = 2.0 * (hits + more_hits) as f64 / (actual + given + more_given).max(1) as f64;
-        f1 * actual as f64 - RESISTANCE * f64::from((first - USUAL).powi(2) + (further - USUAL).powi(2)) * 100.0
-    };
-    let pairs =
-        first_candidates.iter().flat_map(|first| further_candidates.iter().map(move |further| (first, further)));
-    let (first, further) = pairs
-        .max_by(|a, b| merit(a).total_cmp(&merit(b)))
-        .map_or((USUAL, USUAL), |(first, further)| (first.0, further.0));
+    let pairs = first_cuts.iter().flat_map(|first| further_cuts.iter().map(move |further| (first, further)));
+    let best = pairs.max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    let (first, further) = best.map_or((USUAL, USUAL), |(first, further)| (first.threshold, further.threshold));
     if has_no_topic { Rule::new(first, further, 0) } else { Rule::new(further, further, 1) }
 }
 
-/// How many decisions from `threshold` on were right, and how many there were.
-fn passing(decisions: &Decisions, threshold: f32) -> (usize, usize) {
-    let passed = decisions.iter().filter(|(score, _)| *score >= threshold);
-    (passed.clone().filter(|(_, is_right)| *is_right).count(), passed.count())
+/// How many tags a threshold gives, and how many of them are right.
+struct Cut {
+    threshold: f32,
+    given: usize,
+    hits: usize,
+}
+
+impl Cut {
+    fn at(threshold: f32, decisions: &Decisions) -> Self {
+        let passed = decisions.iter().filter(|(score, _)| *score >= threshold);
+        Self { threshold, given: passed.clone().count(), hits: passed.filter(|(_, is_right)| *is_right).count() }
+    }
 }
