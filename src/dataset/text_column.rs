@@ -166,10 +166,10 @@ pub fn text_field(table: &Table, sample: &[Row], wanted: Option<&str>) -> Result
     let those =
         |test: &dyn Fn(&Field) -> bool| -> Vec<&Field> { all.iter().copied().filter(|field| test(field)).collect() };
     if let Some(wanted) = wanted {
-        let found = those(&|field| field.name == wanted)
+        let mut found = those(&|field| field.name == wanted)
             .into_iter()
             .chain(those(&|field| plain_name(&field.name) == plain_name(wanted)));
-        return found.cloned().next().ok_or_else(|| fail(&format!("no column is named {wanted}; there are"), &all));
+        return found.next().cloned().ok_or_else(|| fail(&format!("no column is named {wanted}; there are"), &all));
     }
 
     let originals = original_field(&table.columns);

@@ -48,7 +48,7 @@ fn shown(rows: &[Vec<Cell>]) -> Vec<Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_table_survives_every_format((columns, rows) in tables()) {

@@ -8,6 +8,8 @@ use super::is_han;
 
 /// A name is dropped only if it clearly ends within this many characters.
 const LONGEST_NAME: usize = 30;
+/// One crawler deletes every space. There, anything longer than this may be the post and not a name.
+const SHORT_NAME: usize = 8;
 /// How far back to look for text before a marker. Unbounded, a post of markers would take quadratic time.
 const LOOK_BACK: usize = 100;
 
@@ -39,10 +41,10 @@ pub fn remove_markers(post: &str, out: &mut String) {
     out.clear();
     // A crawler's marker trails the post, and a repost has its original on the next line.
     for line in post.split(['\n', '\r']).filter(|line| !line.trim_matches(is_space).is_empty()) {
-        let mut at = 0;
+        let (mut at, is_spaced) = (0, line.trim().contains(' '));
         while let Some(found) = MARKER.find_at(line, at) {
             out.push_str(&line[at..found.start()]);
-            at = found.end() + remove(found.as_str(), &line[found.end()..], out);
+            at = found.end() + remove(found.as_str(), &line[found.end()..], out, is_spaced);
         }
         out.push_str(&line[at..]);
         trim_trailing(out);
@@ -52,18 +54,18 @@ pub fn remove_markers(post: &str, out: &mut String) {
 }
 
 /// Deals with one marker, given the text around it. Returns how many bytes of `after` go with it.
-fn remove(marker: &str, after: &str, before: &mut String) -> usize {
+fn remove(marker: &str, after: &str, before: &mut String, is_spaced: bool) -> usize {
     let stands_alone = || !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
     let mut taken = 0;
     if marker.ends_with('@') {
-        taken = name_length(after, before.chars().rev().take(LOOK_BACK).any(char::is_alphanumeric));
+        taken = name_length(after, is_spaced && ends_in_text(before));
     } else if marker.starts_with('的') {
         // 他的微博视频很好看 is a sentence, and its words stay.
         if after.starts_with(is_han) && !after.starts_with(['收', '展']) {
             before.push_str(marker);
             return 0;
         }
-        before.truncate(video_author_start(before));
+        before.truncate(video_author_start(before, is_spaced));
         // Some crawlers set the icon apart.
         if before.strip_suffix("L ").is_some_and(|rest| !rest.ends_with(|c: char| c.is_ascii_alphanumeric())) {
             before.truncate(before.len() - 2);
@@ -89,45 +91,47 @@ fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '·')
 }
 
+fn ends_in_text(before: &str) -> bool {
+    before.chars().rev().take(LOOK_BACK).any(char::is_alphanumeric)
+}
+
 fn is_space(c: char) -> bool {
     c.is_whitespace() || c == '\u{200b}'
 }
 
 /// The length of the name after an `@`, with its colon; 0 when in doubt.
-fn name_length(after: &str, follows_text: bool) -> usize {
+fn name_length(after: &str, may_be_long: bool) -> usize {
     let mut ends = after.char_indices().map(|(at, _)| at).chain([after.len()]).take(LONGEST_NAME + 1);
     let Some(end) = ends.find(|&at| !after[at..].starts_with(is_name_character)) else { return 0 };
     let rest = &after[end..];
     match rest.chars().next() {
         Some(colon @ (':' | '：')) => end + colon.len_utf8(),
         Some('@' | ')' | '）' | '<') => end,
-        // With the spaces deleted, a whole post can look like a name.
-        _ if rest.chars().all(is_space) => {
-            if follows_text || after[..end].chars().count() <= 8 {
-                end
-            } else {
-                0
-            }
-        }
+        _ if !may_be_long && rest.chars().all(is_space) && after[..end].chars().count() > SHORT_NAME => 0,
+        None => end,
         Some(next) if is_space(next) || rest.starts_with("//") => end,
         _ => 0,
     }
 }
 
 /// Where the author's name in `L名字的微博视频` starts; the end of `before` when in doubt.
-fn video_author_start(before: &str) -> usize {
+fn video_author_start(before: &str, is_spaced: bool) -> usize {
     let name = before.char_indices().rev().take_while(|&(_, c)| is_name_character(c)).take(LONGEST_NAME + 1);
     let mut start = before.len();
     for (count, (at, c)) in name.enumerate() {
-        if c == 'L' && !before[..at].ends_with(|c: char| c.is_ascii_alphabetic()) {
+        let is_acronym = || !is_spaced && before[at + 1..].starts_with(|c: char| c.is_ascii_uppercase());
+        if c == 'L' && !before[..at].ends_with(|c: char| c.is_ascii_alphabetic()) && !is_acronym() {
             return at;
         }
         start = if count < LONGEST_NAME { at } else { before.len() };
     }
-    let is_set_apart = start == 0 || before[..start].ends_with(|c| is_space(c) || matches!(c, '#' | '】'));
-    let is_whole_post = !before[..start].chars().rev().take(LOOK_BACK).any(char::is_alphanumeric)
-        && before[start..].chars().count() > 8;
-    if is_set_apart && !is_whole_post { start } else { before.len() }
+    let (text, name) = before.split_at(start);
+    let is_name = if name.chars().count() <= SHORT_NAME {
+        text.is_empty() || text.ends_with(|c| is_space(c) || matches!(c, '#' | '】'))
+    } else {
+        is_spaced && text.ends_with(is_space) && ends_in_text(text)
+    };
+    if is_name { start } else { before.len() }
 }
 
 fn trim_trailing(text: &mut String) {
