@@ -73,6 +73,7 @@ pub fn main() -> ExitCode {
     // `wild` expands wildcards on Windows, whose shells leave that to the program.
     let cli = Cli::parse_from(wild::args_os());
     let console = Console::new(cli.quiet);
+    silence_workbook_panics();
     let outcome = run(cli, &console);
     console.clear_bar();
     match outcome {
@@ -109,6 +110,16 @@ fn run(cli: Cli, console: &Console) -> Result<()> {
             console.print(&String::from_utf8(script)?)
         }
     })
+}
+
+/// The library turns calamine's panics on damaged workbooks into errors, so they need no second message.
+fn silence_workbook_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
+            usual(panic);
+        }
+    }));
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

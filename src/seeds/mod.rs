@@ -43,14 +43,14 @@ pub fn train_from_seeds(
         ));
     }
     let analyser = Encoder::analyser_for(&posts[..real], recipe, Some(lexicon));
-    let terms = analyser.terms_of_all(posts);
+    let mut terms = analyser.terms_of_all(posts);
     let groups = cleaned.select(&(0..real as u32).collect::<Vec<_>>()).fingerprints().groups();
 
     let matched: Vec<matching::Match> = terms[labelled..real].iter().map(|terms| seeds.match_post(terms)).collect();
     let mut truth =
         [dataset.truth.clone(), matched.iter().map(|found| found.topics.clone()).collect(), seed_truth].concat();
+    let context = if labelled < real { seeds.context_terms(&analyser, &posts[..real]) } else { Vec::new() };
     if labelled < real {
-        let context = seeds.context_terms(&analyser, &posts[..real]);
         let task = self_training::Task {
             terms: &terms,
             context: &context,
@@ -63,6 +63,9 @@ pub fn train_from_seeds(
         task.relabel(&mut truth, progress);
     }
     let summaries = summary::by_topic(&seeds, &analyser, &posts[..real], &terms[..real], &truth[..real]);
+
+    // Every other unlabelled post keeps its seeds hidden, so that the model learns to do without them too.
+    terms.iter_mut().zip(context).skip(labelled).step_by(2).for_each(|(terms, context)| *terms = context);
 
     // An unlabelled post without text would only teach that there are posts without a topic.
     let kept: Vec<u32> =
