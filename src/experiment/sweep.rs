@@ -115,7 +115,7 @@ impl Fold {
             Items::Texts(_) => {
                 let [train, test] = [&split.train, &split.test]
                     .map(|part| part.iter().map(|&row| &terms[row as usize]).collect::<Vec<_>>());
-                let vocabulary = Vocabulary::fit(&train, usize::MAX);
+                let vocabulary = Vocabulary::fit(&train);
                 (vocabulary.frequencies(&train), vocabulary.frequencies(&test))
             }
         };

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use aml::{Batch, Matching, cluster_training};
-pub use fused::{MAX_FUSED_TERMS, held_out_probabilities};
+pub use fused::held_out_probabilities;
 pub use mlknn::Posterior;
 pub use published::{Pool, Weighting, published_rule};
 pub use rule::{Overrides, Rule, sort_by_score};

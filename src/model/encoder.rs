@@ -6,7 +6,7 @@ use super::Recipe;
 use crate::dataset::{Features, Items};
 use crate::error::{Error, Result};
 use crate::folds::{Fingerprints, pick};
-use crate::methods::{MAX_FUSED_TERMS, Method, Part};
+use crate::methods::{Method, Part};
 use crate::text::{Analyser, Lexicon, Term, clean_all};
 use crate::vectors::{Kind, Sparse, Vocabulary};
 
@@ -99,7 +99,7 @@ impl Encoder {
     }
 
     pub fn of_terms(analyser: Analyser, terms: &[Vec<Term>], method: Method) -> (Self, Sparse) {
-        let vocabulary = Vocabulary::fit(terms, if method == Method::Fused { MAX_FUSED_TERMS } else { usize::MAX });
+        let vocabulary = if method == Method::Fused { Vocabulary::fit_frequent(terms) } else { Vocabulary::fit(terms) };
         let rows = vocabulary.frequencies(terms);
         (Self::Text { analyser: Box::new(analyser), vocabulary }, rows)
     }

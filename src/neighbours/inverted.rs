@@ -43,23 +43,25 @@ impl Inverted {
             let padded = self.rows.next_multiple_of(LANES);
             products.resize(products.len().max(padded), 0.0);
             let products = &mut products[..padded];
-            let lists = || query.iter().map(|&(term, weight)| (self.postings.row_or_empty(term as usize), weight));
-            let visits: usize = lists().map(|(list, _)| list.len()).sum();
-            for (list, weight) in lists() {
-                list.iter().for_each(|&(row, value)| products[row as usize] += weight * value);
-            }
-            if let Some(row) = except {
-                products[row as usize] = 0.0;
-            }
-            if visits * 8 > self.rows {
+            let lists: Vec<_> =
+                query.iter().map(|&(term, weight)| (self.postings.row_or_empty(term as usize), weight)).collect();
+            let visits: usize = lists.iter().map(|(list, _)| list.len()).sum();
+            if 4 * visits > self.rows {
+                for (list, weight) in lists {
+                    list.iter().for_each(|&(row, value)| products[row as usize] += weight * value);
+                }
+                except.into_iter().for_each(|row| products[row as usize] = 0.0);
                 drain_all(products, &mut best);
             } else {
-                for &(row, _) in lists().flat_map(|(list, _)| list) {
-                    offer(std::mem::take(&mut products[row as usize]), row, &mut best);
-                }
+                let touched = add_and_list(&lists, visits, products);
+                except.into_iter().for_each(|row| products[row as usize] = 0.0);
+                let found = touched.into_iter().map(|row| (std::mem::take(&mut products[row as usize]), row));
+                best.offer_all(
+                    found.filter(|&(product, _)| product > 0.0).map(|(product, row)| (!product.to_bits(), row)),
+                );
             }
         });
-        // d² = 2 − 2·cosine.
+        // The bits of positive floats sort as the floats do, so their complement is a cost. d² = 2 − 2·cosine.
         best.into_neighbours(|cost| (2.0 - 2.0 * f32::from_bits(!cost)).max(0.0).sqrt())
     }
 
@@ -68,12 +70,19 @@ impl Inverted {
     }
 }
 
-/// The bits of positive floats sort as the floats do, so their complement is a cost.
-#[inline(always)]
-fn offer(product: f32, row: u32, best: &mut Best) {
-    if product.to_bits() >= (!best.highest_cost()).max(1) {
-        best.offer(!product.to_bits(), row);
+/// Adds up the products, and lists the rows that got any.
+fn add_and_list(lists: &[(&[Entry], f32)], visits: usize, products: &mut [f32]) -> Vec<u32> {
+    let (mut touched, mut count) = (vec![0; visits + 1], 0);
+    for &(list, weight) in lists {
+        for &(row, value) in list {
+            let product = &mut products[row as usize];
+            touched[count] = row;
+            count += usize::from(product.to_bits() == 0);
+            *product += weight * value;
+        }
     }
+    touched.truncate(count);
+    touched
 }
 
 /// Offers every product and clears it, passing at once over blocks that hold nothing good enough.

@@ -73,13 +73,24 @@ impl Best {
 
     #[inline]
     fn offer(&mut self, cost: u32, row: u32) {
-        let key = u64::from(cost) << 32 | u64::from(row);
+        let key = Self::key(cost, row);
         if key < self.bound {
             self.keys.push(key);
             if self.keys.len() >= self.k.saturating_mul(2).saturating_add(16) {
                 self.cut();
             }
         }
+    }
+
+    /// For few candidates, one selection at the end is quicker than a test of each.
+    fn offer_all(&mut self, candidates: impl Iterator<Item = (u32, u32)>) {
+        self.keys.reserve(candidates.size_hint().1.unwrap_or(0));
+        self.keys.extend(candidates.map(|(cost, row)| Self::key(cost, row)));
+    }
+
+    #[inline]
+    fn key(cost: u32, row: u32) -> u64 {
+        u64::from(cost) << 32 | u64::from(row)
     }
 
     /// The highest cost that is still worth offering.

@@ -2,7 +2,7 @@
 
 use super::matching::Match;
 use crate::dataset::LabelSet;
-use crate::methods::{MAX_FUSED_TERMS, Training, held_out_probabilities};
+use crate::methods::{Training, held_out_probabilities};
 use crate::model::Recipe;
 use crate::progress::Progress;
 use crate::text::Term;
@@ -36,7 +36,7 @@ impl Task<'_> {
     /// from other posts and cannot confirm itself.
     pub fn relabel(&self, truth: &mut [LabelSet], progress: &Progress) {
         let terms: Vec<&Vec<Term>> = self.context.iter().chain(&self.terms[self.context.len()..]).collect();
-        let rows = Vocabulary::fit(&terms, MAX_FUSED_TERMS).frequencies(&terms);
+        let rows = Vocabulary::fit_frequent(&terms).frequencies(&terms);
         progress.start("learning from the unlabelled posts", ROUNDS);
         for _ in 0..ROUNDS {
             let training = Training {

@@ -67,7 +67,8 @@ impl Records {
             if !is_sound && field_line != self.lines.number() {
                 return Err(self.unclosed_quote(field_line));
             }
-            let text = String::from_utf8_lossy(if is_sound { unquoted } else { spelt }).into_owned();
+            let text =
+                String::from_utf8(if is_sound { unquoted } else { spelt }.to_vec()).map_err(|e| self.lines.error(e))?;
             row.cells.push(if text.is_empty() { Cell::Empty } else { Cell::Untyped(text) });
             if row.cells.len() > MAX_COLUMNS {
                 return Err(self.lines.error(format!("the row has more than {MAX_COLUMNS} cells, which is the limit")));

@@ -1,5 +1,6 @@
 //! A cleaned post to its terms. A model keeps its analyser, so training and tagging cannot drift.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dictionary::Dictionary;
 use super::term::{characters_term, family_term};
-use super::{Lexicon, Term, built_in_stop_words, has_letters, is_han, word_term};
+use super::{Lexicon, Term, built_in_stop_words, has_letters, word_term};
 
 /// The user's own word lists, normalised.
 #[derive(Clone, Default)]
@@ -36,6 +37,8 @@ pub struct Analyser {
 struct Ready {
     jieba: Jieba,
     special: FxHashMap<Term, Special>,
+    /// Whether any word of one character is special.
+    has_special_characters: bool,
 }
 
 #[derive(Clone)]
@@ -92,7 +95,12 @@ impl Analyser {
                 start += run.len() as u32;
             }
             special.extend(self.stop_words.iter().map(|&word| (word, Special::Stop)));
-            Ready { jieba: self.dictionary.segmenter(), special }
+            let is_special = |word: &str| word.chars().nth(1).is_none() && special.contains_key(&word_term(word));
+            // Latin words are not in the dictionary.
+            let letters = ('a'..='z').chain('0'..='9').any(|c| is_special(c.encode_utf8(&mut [0; 4])));
+            let has_special_characters =
+                letters || !self.stop_words.is_empty() || self.dictionary.words().any(is_special);
+            Ready { jieba: self.dictionary.segmenter(), special, has_special_characters }
         })
     }
 
@@ -129,47 +137,53 @@ impl Analyser {
     /// Gives each term, as often as it occurs, with the bytes of `cleaned` that it comes from.
     #[inline]
     pub fn each_term(&self, cleaned: &str, mut give: impl FnMut(Term, Range<usize>)) {
-        let special = &self.ready().special;
-        // A post begins and ends as if with a space.
-        let (mut previous, mut previous_start) = (' ', 0);
-        for token in self.tokens(cleaned) {
-            let (word, place) = (token.word, token.byte_start..token.byte_end);
-            let is_word = has_letters(word);
-            let term = word_term(word);
-            let special_case = if is_word { special.get(&term) } else { None };
+        let Ready { special, has_special_characters, .. } = self.ready();
+        let mut tokens = self.tokens(cleaned);
+        if self.is_rich && !has_special_characters {
+            // A word of one character says no more than the character does.
+            tokens.retain(|token| token.end - token.start > 1);
+        }
+        let mut unstopped = Cow::Borrowed(cleaned);
+        for token in tokens.iter().filter(|token| has_letters(token.word)) {
+            let (term, place) = (word_term(token.word), token.byte_start..token.byte_end);
+            let special_case = special.get(&term);
             if let Some(Special::Stop) = special_case {
-                (previous, previous_start) = (' ', place.end);
+                if self.is_rich {
+                    unstopped.to_mut().replace_range(place.clone(), &" ".repeat(place.len()));
+                }
                 continue;
             }
-            let is_one_han = token.end - token.start == 1 && word.starts_with(is_han);
-            if is_word && !(self.is_rich && is_one_han) {
+            if !self.is_rich || token.end - token.start > 1 {
                 give(term, place.clone());
             }
-            if !self.is_rich {
-                continue;
-            }
             // iphone15 says what iphone says.
-            let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-            let stem = (stem.len() > 1 && stem.len() < word.len()).then(|| word_term(stem));
+            let stem = token.word.trim_end_matches(|c: char| self.is_rich && c.is_ascii_digit());
+            let stem = (stem.len() > 1 && stem.len() < token.word.len()).then(|| word_term(stem));
             stem.into_iter().for_each(|stem| give(stem, place.clone()));
             if let Some(Special::InFamilies(range)) = special_case.or_else(|| special.get(&stem?)) {
-                self.families[range.start as usize..range.end as usize]
-                    .iter()
-                    .for_each(|&(_, family)| give(family_term(family), place.clone()));
-            }
-            for (offset, c) in word.char_indices() {
-                let (shape, start) = (shape(c), place.start + offset);
-                if shape != previous || !shape.is_ascii_alphanumeric() {
-                    give(characters_term('\0', shape), start..start + c.len_utf8());
-                    give(characters_term(previous, shape), previous_start..start + c.len_utf8());
-                }
-                (previous, previous_start) = (shape, start);
+                let families = &self.families[range.start as usize..range.end as usize];
+                families.iter().for_each(|&(_, family)| give(family_term(family), place.clone()));
             }
         }
         if self.is_rich && !cleaned.is_empty() {
-            give(characters_term(previous, ' '), previous_start..cleaned.len());
+            each_character_term(&unstopped, give);
         }
     }
+}
+
+/// Each character and each pair. A post begins and ends as if with a space.
+#[inline]
+fn each_character_term(text: &str, mut give: impl FnMut(Term, Range<usize>)) {
+    let (mut previous, mut previous_start) = (' ', 0);
+    for (start, c) in text.char_indices() {
+        let (shape, end) = (shape(c), start + c.len_utf8());
+        if shape != previous || !matches!(shape, '0' | 'a' | ' ') {
+            give(characters_term('\0', shape), start..end);
+            give(characters_term(previous, shape), previous_start..end);
+        }
+        (previous, previous_start) = (shape, start);
+    }
+    give(characters_term(previous, ' '), previous_start..text.len());
 }
 
 /// Among characters, any number is `0` and any Latin word is `a`: the words themselves are terms already.

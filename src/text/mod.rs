@@ -14,7 +14,7 @@ pub use analyser::{Analyser, TextOptions, parts};
 pub use dictionary::{SEGMENTER_VERSION, warm_up};
 pub use lexicon::Lexicon;
 pub use normalise::normalise;
-pub use term::{Term, family_term, is_content, word_term};
+pub use term::{Term, family_term, is_content, is_pair, word_term};
 pub use word_lists::{built_in_stop_words, read_dictionary, read_stop_words};
 
 use rayon::prelude::*;

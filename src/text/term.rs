@@ -33,3 +33,7 @@ pub fn family_term(family: u32) -> Term {
 pub fn is_content(term: Term) -> bool {
     term & STYLE == 0
 }
+
+pub fn is_pair(term: Term) -> bool {
+    term & (WORD | FAMILY) == 0 && (term & !STYLE) >> 21 != 0
+}

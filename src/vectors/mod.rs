@@ -2,6 +2,7 @@
 
 mod packed;
 mod sparse;
+mod term_table;
 #[cfg(test)]
 mod tests;
 mod tfidf;

@@ -6,19 +6,19 @@ use super::Sparse;
 
 /// The upper half of a float (bfloat16): two or three digits, which is enough for a learnt weight.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Coarse([u8; 2]);
+pub struct Coarse(#[serde(with = "postcard::fixint::le")] u16);
 
 impl From<f32> for Coarse {
     #[inline]
     fn from(value: f32) -> Self {
-        Self(((value.to_bits().saturating_add(0x8000) >> 16) as u16).to_le_bytes())
+        Self((value.to_bits().saturating_add(0x8000) >> 16) as u16)
     }
 }
 
 impl From<Coarse> for f32 {
     #[inline]
     fn from(value: Coarse) -> Self {
-        Self::from_bits(u32::from(u16::from_le_bytes(value.0)) << 16)
+        Self::from_bits(u32::from(value.0) << 16)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::text::word_term;
 fn tf_idf_is_that_worked_out_by_hand() {
     let terms = |post: &str| post.split(' ').map(word_term).collect::<Vec<_>>();
     let training = ["a a b", "a c", "a"].map(terms);
-    let vocabulary = Vocabulary::fit(&training, usize::MAX);
+    let vocabulary = Vocabulary::fit(&training);
     let idf = Idf::fit(&vocabulary.frequencies(&training));
     let vectors = idf.weigh(&vocabulary.frequencies(&["b a unknown a", "unknown"].map(terms)));
 
@@ -14,4 +14,15 @@ fn tf_idf_is_that_worked_out_by_hand() {
     assert_eq!(vectors.row(0).iter().map(|&(term, _)| term).collect::<Vec<_>>(), [number("b"), number("a")]);
     assert!(vectors.row(0).iter().all(|(_, weight)| (weight - 0.5_f32.sqrt()).abs() < 1e-6));
     assert_eq!(vectors.row(1), []);
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+
+    #[test]
+    fn the_term_table_equals_a_search(known in proptest::collection::btree_set(0..400_u64, 0..200)) {
+        let (known, asked): (Vec<u64>, Vec<u64>) = (known.into_iter().collect(), (0..400).collect());
+        let expected: Vec<u32> = asked.iter().map(|term| known.binary_search(term).unwrap_or(known.len()) as u32).collect();
+        proptest::prop_assert_eq!(term_table::TermTable::new(known).numbers(&asked), expected);
+    }
 }

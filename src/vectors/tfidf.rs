@@ -8,9 +8,9 @@ use super::{Entry, Sparse, to_unit_length};
 
 /// 1 + ln n, for a term seen n times in a post.
 #[inline]
-pub fn term_frequency(count: f32) -> f32 {
+pub fn term_frequency(count: u32) -> f32 {
     static USUAL: LazyLock<[f32; 32]> = LazyLock::new(|| std::array::from_fn(|count| 1.0 + (count as f32).ln()));
-    USUAL.get(count as usize).copied().unwrap_or_else(|| 1.0 + count.ln())
+    USUAL.get(count as usize).copied().unwrap_or_else(|| 1.0 + (count as f32).ln())
 }
 
 /// 1 + ln((1 + N) / (1 + df)), for a term in df of N training posts.

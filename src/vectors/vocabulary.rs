@@ -6,38 +6,57 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::term_table::TermTable;
 use super::tfidf::term_frequency;
 use super::{Entry, Sparse};
-use crate::text::{Term, is_content};
+use crate::text::{Term, is_content, is_pair};
+
+/// From here on, the pairs of characters that occur once are left out. They are half of the terms,
+/// and worth under 0.001 of average precision.
+const MANY_TERMS: usize = 160_000;
+const MOST_TERMS: usize = 400_000;
 
 /// Terms are numbered by falling count, so the ones in constant use lie together in every table.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(from = "Vec<Term>", into = "Vec<Term>")]
 pub struct Vocabulary {
-    terms: Vec<Term>,
-    numbers: FxHashMap<Term, u32>,
+    numbers: TermTable,
 }
 
 impl From<Vec<Term>> for Vocabulary {
     fn from(terms: Vec<Term>) -> Self {
-        Self { numbers: terms.iter().copied().zip(0..).collect(), terms }
+        Self { numbers: TermTable::new(terms) }
     }
 }
 
 impl From<Vocabulary> for Vec<Term> {
     fn from(vocabulary: Vocabulary) -> Self {
-        vocabulary.terms
+        vocabulary.numbers.terms().to_vec()
     }
 }
 
 thread_local! {
-    /// For each term, 1 + its place in the row being built; 0 between rows.
-    static PLACES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    /// How often each term has occurred in the row being built; 0 between rows.
+    static COUNTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Vocabulary {
-    /// Keeps at most `limit` terms, by dropping all those that are seen too few times.
-    pub fn fit<P: AsRef<[Term]> + Sync>(posts: &[P], limit: usize) -> Self {
+    pub fn fit<P: AsRef<[Term]> + Sync>(posts: &[P]) -> Self {
+        Self::counted(posts).into_iter().map(|(term, _)| term).collect::<Vec<_>>().into()
+    }
+
+    /// Without the rarest terms of a large vocabulary, which bounds the time and memory of `fused`.
+    pub fn fit_frequent<P: AsRef<[Term]> + Sync>(posts: &[P]) -> Self {
+        let mut counted = Self::counted(posts);
+        if counted.len() > MANY_TERMS {
+            counted.retain(|&(term, count)| count > 1 || !is_pair(term));
+        }
+        let too_few = counted.get(MOST_TERMS).map_or(0, |&(_, count)| count);
+        counted.into_iter().take_while(|&(_, count)| count > too_few).map(|(term, _)| term).collect::<Vec<_>>().into()
+    }
+
+    /// Each term and how often it occurs, the commonest first.
+    fn counted<P: AsRef<[Term]> + Sync>(posts: &[P]) -> Vec<(Term, u32)> {
         let count = |posts: &[P]| {
             let mut counts = FxHashMap::<Term, u32>::default();
             posts.iter().flat_map(P::as_ref).for_each(|&term| *counts.entry(term).or_default() += 1);
@@ -51,17 +70,16 @@ impl Vocabulary {
         let mut counted: Vec<(Term, u32)> =
             posts.par_chunks(share).map(count).reduce_with(merge).unwrap_or_default().into_iter().collect();
         counted.par_sort_unstable_by_key(|&(term, count)| (std::cmp::Reverse(count), term));
-        let too_few = counted.get(limit).map_or(0, |&(_, count)| count);
-        counted.into_iter().take_while(|&(_, count)| count > too_few).map(|(term, _)| term).collect::<Vec<_>>().into()
+        counted
     }
 
     pub fn size(&self) -> usize {
-        self.terms.len()
+        self.numbers.terms().len()
     }
 
     #[inline]
     pub fn number(&self, term: Term) -> Option<u32> {
-        self.numbers.get(&term).copied()
+        self.numbers.number(term)
     }
 
     /// The term frequencies of each post.
@@ -71,33 +89,28 @@ impl Vocabulary {
 
     /// Fills `row` with the frequencies of the known terms. Punctuation alone makes no row.
     pub fn count(&self, terms: &[Term], row: &mut Vec<Entry>) {
-        // Looking up first, on its own, lets the processor overlap the cache misses.
+        let numbers = self.numbers.numbers(terms);
+        let unknown = self.size() as u32;
         row.clear();
-        row.resize(terms.len(), (0, 0.0));
-        let (mut known, mut has_content) = (0, false);
-        for &term in terms {
-            let number = self.number(term);
-            row[known].0 = number.unwrap_or(0);
-            known += usize::from(number.is_some());
-            has_content |= number.is_some() & is_content(term);
+        if !terms.iter().zip(&numbers).any(|(&term, &number)| number != unknown && is_content(term)) {
+            return;
         }
-        row.truncate(if has_content { known } else { 0 });
-        PLACES.with_borrow_mut(|places| {
-            places.resize(places.len().max(self.size()), 0);
-            let mut kept = 0;
-            for at in 0..row.len() {
-                let number = row[at].0;
-                let place = &mut places[number as usize];
-                let is_new = *place == 0;
-                row[kept].0 = number;
-                kept += usize::from(is_new);
-                *place = if is_new { kept as u32 } else { *place };
-                row[*place as usize - 1].1 += 1.0;
+        row.resize(terms.len(), (0, 0.0));
+        COUNTS.with_borrow_mut(|counts| {
+            counts.resize(counts.len().max(self.size() + 1), 0);
+            // Unknown terms are left out as repeats are, which takes no branch.
+            counts[unknown as usize] = 1;
+            let mut distinct = 0;
+            for number in numbers {
+                let count = &mut counts[number as usize];
+                row[distinct].0 = number;
+                distinct += usize::from(*count == 0);
+                *count += 1;
             }
-            row.truncate(kept);
-            for (number, count) in row.iter_mut() {
-                places[*number as usize] = 0;
-                *count = term_frequency(*count);
+            counts[unknown as usize] = 0;
+            row.truncate(distinct);
+            for (number, frequency) in row.iter_mut() {
+                *frequency = term_frequency(std::mem::take(&mut counts[*number as usize]));
             }
         });
     }

@@ -23,8 +23,6 @@ use crate::folds::{Split, group_count, pick, stratified};
 use crate::progress::Progress;
 use crate::vectors::{Entry, Kind, Sparse};
 
-/// The vocabulary keeps its most frequent terms up to this many, which bounds time and memory.
-pub const MAX_FUSED_TERMS: usize = 400_000;
 const FOLDS: usize = 5;
 /// The blend has few parameters. Past this many held-out rows, or (row, label) pairs, more add nothing.
 const ENOUGH_ROWS: usize = 6000;

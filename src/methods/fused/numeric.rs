@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_FUSED_TERMS;
 use super::evidence::Style;
 use crate::text::Term;
 use crate::vectors::{Entry, Sparse, Vocabulary};
@@ -22,7 +21,7 @@ impl Recoding {
         if cells > rows.entry_count() * if is_signed { 64 } else { 10 } {
             let columns: Vec<Vec<Term>> =
                 rows.rows().map(|row| row.iter().map(|&(column, _)| column.into()).collect()).collect();
-            return Self::Renumbered(Vocabulary::fit(&columns, MAX_FUSED_TERMS));
+            return Self::Renumbered(Vocabulary::fit_frequent(&columns));
         }
         let (count, width) = (rows.height() as f64, rows.width() as f64);
         let standardise = |column: &[Entry]| {

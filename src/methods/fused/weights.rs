@@ -5,15 +5,15 @@ use std::sync::OnceLock;
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use crate::vectors::{Entry, Sparse};
+use crate::vectors::{Coarse, Entry, Sparse};
 
-const LANES: usize = 16;
+const LANES: usize = 32;
 /// The dense copy stays small enough for the processor's cache.
-const DENSE_BYTES: usize = 8 << 20;
+const DENSE_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Lanes([f32; LANES]);
+struct Lanes([Coarse; LANES]);
 
 /// Rare terms have few weights and are stored sparsely. The frequent ones, which come first, have
 /// nearly all, and get a dense copy that sums with vector instructions.
@@ -26,7 +26,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// From the weights of each output, by term.
+    /// From the weights of each output, by term, which are `coarse` already.
     pub fn new(by_output: &Sparse) -> Self {
         Self { by_term: by_output.transposed(), outputs: by_output.height(), dense: OnceLock::new() }
     }
@@ -56,11 +56,11 @@ impl Weights {
 
     fn densify(&self, blocks: usize) -> Vec<Lanes> {
         let terms = self.by_term.height().min(DENSE_BYTES / size_of::<Lanes>() / blocks);
-        let mut dense = vec![Lanes([0.0; LANES]); terms * blocks];
+        let mut dense = vec![Lanes([0.0.into(); LANES]); terms * blocks];
         for (lanes, weights) in dense.chunks_mut(blocks).zip(self.by_term.rows()) {
-            weights
-                .iter()
-                .for_each(|&(output, weight)| lanes[output as usize / LANES].0[output as usize % LANES] = weight);
+            weights.iter().for_each(|&(output, weight)| {
+                lanes[output as usize / LANES].0[output as usize % LANES] = weight.into()
+            });
         }
         dense
     }
@@ -70,14 +70,14 @@ impl Weights {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 fn add_dense(row: &[Entry], dense: &[Lanes], sums: &mut [[f32; LANES]]) {
     let blocks = sums.len();
     for (block, sum) in sums.iter_mut().enumerate() {
         let mut total = [0.0; LANES];
         for &(term, value) in row {
             let weights = &dense[term as usize * blocks + block].0;
-            (0..LANES).for_each(|lane| total[lane] += value * weights[lane]);
+            (0..LANES).for_each(|lane| total[lane] += value * f32::from(weights[lane]));
         }
         *sum = total;
     }
