@@ -110,11 +110,9 @@ impl Encoder {
 
     pub fn encode(&self, cleaned: &Cleaned) -> Result<Sparse> {
         match (self, cleaned.items()) {
+            // One step for all the posts, then the next, so that each has the processor's cache to itself.
             (Self::Text { analyser, vocabulary }, Items::Texts(posts)) => {
-                Ok(Sparse::build(posts.len(), Vec::new, |terms, at, row| {
-                    analyser.terms(&posts[at], terms);
-                    vocabulary.count(terms, row);
-                }))
+                Ok(vocabulary.frequencies(&analyser.terms_of_all(posts)))
             }
             (Self::Numeric(trained), Items::Numbers(features, rows)) => {
                 features.check_against(trained).map(|()| rows.iter().collect())

@@ -43,8 +43,7 @@ impl Inverted {
             let padded = self.rows.next_multiple_of(LANES);
             products.resize(products.len().max(padded), 0.0);
             let products = &mut products[..padded];
-            let lists: Vec<_> =
-                query.iter().map(|&(term, weight)| (self.postings.row_or_empty(term as usize), weight)).collect();
+            let lists = self.postings.rows_for(query);
             let visits: usize = lists.iter().map(|(list, _)| list.len()).sum();
             if 4 * visits > self.rows {
                 for (list, weight) in lists {

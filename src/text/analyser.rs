@@ -13,6 +13,8 @@ use super::dictionary::Dictionary;
 use super::term::{characters_term, family_term};
 use super::{Lexicon, Term, built_in_stop_words, has_letters, word_term};
 
+const RUN_POSTS: usize = 128;
+
 /// The user's own word lists, normalised.
 #[derive(Clone, Default)]
 pub struct TextOptions {
@@ -122,27 +124,37 @@ impl Analyser {
 
     pub fn terms_of_all(&self, cleaned: &[String]) -> Vec<Vec<Term>> {
         self.prepare();
-        let terms_of = |buffer: &mut Vec<Term>, post: &String| {
-            self.terms(post, buffer);
-            buffer.clone()
+        // Segmenting a run of posts first keeps jieba's dictionary in the processor's cache.
+        let of_run = |posts: &[String]| {
+            let (tokens, mut terms) =
+                (posts.iter().map(|post| self.telling_tokens(post)).collect::<Vec<_>>(), Vec::new());
+            let of_post = |(post, tokens): (&String, &Vec<Token>)| {
+                terms.clear();
+                self.each_term_of(post, tokens, |term, _| terms.push(term));
+                terms.clone()
+            };
+            posts.iter().zip(&tokens).map(of_post).collect::<Vec<_>>()
         };
-        cleaned.par_iter().map_init(Vec::new, terms_of).collect()
+        cleaned.par_chunks(RUN_POSTS).flat_map_iter(of_run).collect()
     }
 
-    pub fn terms(&self, cleaned: &str, terms: &mut Vec<Term>) {
-        terms.clear();
-        self.each_term(cleaned, |term, _| terms.push(term));
-    }
-
-    /// Gives each term, as often as it occurs, with the bytes of `cleaned` that it comes from.
-    #[inline]
-    pub fn each_term(&self, cleaned: &str, mut give: impl FnMut(Term, Range<usize>)) {
-        let Ready { special, has_special_characters, .. } = self.ready();
+    fn telling_tokens<'a>(&self, cleaned: &'a str) -> Vec<Token<'a>> {
         let mut tokens = self.tokens(cleaned);
-        if self.is_rich && !has_special_characters {
+        if self.is_rich && !self.ready().has_special_characters {
             // A word of one character says no more than the character does.
             tokens.retain(|token| token.end - token.start > 1);
         }
+        tokens
+    }
+
+    /// Gives each term, as often as it occurs, with the bytes of `cleaned` that it comes from.
+    pub fn each_term(&self, cleaned: &str, give: impl FnMut(Term, Range<usize>)) {
+        self.each_term_of(cleaned, &self.telling_tokens(cleaned), give);
+    }
+
+    #[inline]
+    fn each_term_of(&self, cleaned: &str, tokens: &[Token], mut give: impl FnMut(Term, Range<usize>)) {
+        let special = &self.ready().special;
         let mut unstopped = Cow::Borrowed(cleaned);
         for token in tokens.iter().filter(|token| has_letters(token.word)) {
             let (term, place) = (word_term(token.word), token.byte_start..token.byte_end);

@@ -85,6 +85,15 @@ impl Sparse {
         if at < self.height() { self.row(at) } else { &[] }
     }
 
+    /// The row that each entry's column names, with the entry's value. Their starts are read here,
+    /// together, so that the cache misses overlap and do not wait for each row in turn.
+    pub fn rows_for(&self, entries: &[Entry]) -> Vec<(&[Entry], f32)> {
+        let rows: Vec<_> = entries.iter().map(|&(at, value)| (self.row_or_empty(at as usize), value)).collect();
+        let ends = rows.iter().flat_map(|(row, _)| [row.first(), row.get(row.len() / 2), row.last()]).flatten();
+        std::hint::black_box(ends.fold(0, |seen, &(column, _)| seen ^ column));
+        rows
+    }
+
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Entry]> + Clone {
         (0..self.height()).map(|at| self.row(at))
     }

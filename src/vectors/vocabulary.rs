@@ -88,7 +88,7 @@ impl Vocabulary {
     }
 
     /// Fills `row` with the frequencies of the known terms. Punctuation alone makes no row.
-    pub fn count(&self, terms: &[Term], row: &mut Vec<Entry>) {
+    fn count(&self, terms: &[Term], row: &mut Vec<Entry>) {
         let numbers = self.numbers.numbers(terms);
         let unknown = self.size() as u32;
         row.clear();

@@ -15,16 +15,18 @@ const WIDTH: f32 = 0.33;
 /// For measurements: how many c² the last neighbour's d² lies beyond the first's.
 const SPREAD_IN_WIDTHS: f32 = 6.0;
 /// The pruning. A search visits at most `TERMS_PER_QUERY` × `ROWS_PER_TERM` postings, however many rows there are.
-const TERMS_PER_ROW: usize = 32;
-const TERMS_PER_QUERY: usize = 20;
-const ROWS_PER_TERM: usize = 32;
+const TERMS_PER_ROW: usize = 24;
+const TERMS_PER_QUERY: usize = 14;
+const ROWS_PER_TERM: usize = 24;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Vote {
     index: Index,
     pub truth: Vec<LabelSet>,
     k: usize,
-    is_pruned: bool,
+    /// Saved with the model, so that it scores the same whatever a later release would choose.
+    query_terms: usize,
+    width: f32,
 }
 
 /// A unit vector in which the terms that tell labels apart count most, cut to its heaviest terms.
@@ -41,7 +43,7 @@ fn label_aware(row: &[Entry], factors: &[Factors], terms: usize, vector: &mut Ve
 impl Vote {
     pub fn fit(sample: &Sample, factors: &[Factors], style: Style, settings: &Settings) -> Self {
         let is_pruned = settings.has(Part::Pruning);
-        let limit = |limit: usize| if is_pruned { limit } else { usize::MAX };
+        let limit = |limit: usize| if is_pruned { limit } else { u32::MAX as usize };
         let index = match style {
             Style::Measurements => Index::Numeric(Scan::new(sample.all.select(sample.chosen), Distance::Euclidean)),
             Style::Counts => {
@@ -53,7 +55,8 @@ impl Vote {
                 Index::Text(Inverted::new(&vectors).pruned(limit(ROWS_PER_TERM)))
             }
         };
-        Self { index, truth: sample.truth.to_vec(), k: settings.usable_k(sample.size()), is_pruned }
+        let query_terms = limit(TERMS_PER_QUERY);
+        Self { index, truth: sample.truth.to_vec(), k: settings.usable_k(sample.size()), query_terms, width: WIDTH }
     }
 
     /// The nearest training rows, each with its share of the vote.
@@ -62,8 +65,8 @@ impl Vote {
         let (neighbours, squared_width) = match self.index {
             Index::Text(_) => {
                 let mut query = Vec::with_capacity(row.len());
-                label_aware(row, factors, if self.is_pruned { TERMS_PER_QUERY } else { usize::MAX }, &mut query);
-                (self.index.nearest(&query, self.k, None), WIDTH.powi(2))
+                label_aware(row, factors, self.query_terms, &mut query);
+                (self.index.nearest(&query, self.k, None), self.width.powi(2))
             }
             // Measurements have no natural scale, so the width follows the neighbours' own spread.
             Index::Numeric(_) => {

@@ -45,9 +45,7 @@ impl Weights {
         }
         let mut sums = vec![0.0; blocks * LANES];
         add_dense(&sorted[..frequent], dense, sums.as_chunks_mut().0);
-        let lists: Vec<(&[Entry], f32)> =
-            sorted[rare + 1..].iter().map(|&(term, value)| (self.by_term.row_or_empty(term as usize), value)).collect();
-        for (weights, value) in lists {
+        for (weights, value) in self.by_term.rows_for(&sorted[rare + 1..]) {
             weights.iter().for_each(|&(output, weight)| sums[output as usize] += value * weight);
         }
         sums.truncate(self.outputs);
