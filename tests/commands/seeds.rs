@@ -1,7 +1,7 @@
 use super::*;
 
 fn unlabelled(work: &Workdir) {
-    let corpus = Csv::parse(&std::fs::read_to_string(project_file("corpus/test.csv")).unwrap(), b',');
+    let corpus = Csv::parse(&std::fs::read_to_string(project_file("corpus/train.csv")).unwrap(), b',');
     work.write("posts.txt", corpus.column("text").join("\n"));
 }
 
