@@ -58,21 +58,15 @@ impl Analyser {
 
     /// The terms of `fused`: words, the families they belong to, characters and their pairs.
     pub fn rich(cleaned: &[String], options: &TextOptions, lexicons: &[&Lexicon]) -> Self {
-        let families: Vec<Vec<&str>> = lexicons.iter().flat_map(|lexicon| lexicon.families()).collect();
+        let by_lexicon: Vec<Vec<Vec<&str>>> = lexicons.iter().map(|lexicon| lexicon.families()).collect();
         let user_words = options.dictionary.iter().map(|(word, frequency)| (word.as_str(), *frequency));
-        let dictionary =
-            Dictionary::of_posts(cleaned, user_words.chain(families.iter().flatten().map(|&word| (word, 0))));
-        let mut of_word = FxHashMap::<&str, Vec<u32>>::default();
-        for (words, family) in families.iter().zip(0..) {
-            words.iter().for_each(|word| of_word.entry(word).or_default().push(family));
+        let listed_words = by_lexicon.iter().flatten().flatten().map(|&word| (word, 0));
+        let dictionary = Dictionary::of_posts(cleaned, user_words.chain(listed_words));
+        let (mut families, mut first) = (Vec::new(), 0);
+        for own in &by_lexicon {
+            families.extend(memberships(own, first, &dictionary));
+            first += own.len() as u32;
         }
-        // 足球队 is one word to jieba, and belongs wherever 足球 does.
-        let compounds = dictionary.words().filter(|word| !of_word.contains_key(word));
-        let inherited = compounds
-            .flat_map(|word| parts(word).filter_map(|part| of_word.get(part)).map(move |families| (word, families)));
-        let members = of_word.iter().map(|(word, families)| (*word, families)).chain(inherited);
-        let mut families: Vec<(Term, u32)> =
-            members.flat_map(|(word, families)| families.iter().map(|&family| (word_term(word), family))).collect();
         families.par_sort_unstable();
         families.dedup();
         Self::new(true, dictionary, options.stop_words.as_deref().unwrap_or_default(), families)
@@ -181,6 +175,20 @@ impl Analyser {
             each_character_term(&unstopped, give);
         }
     }
+}
+
+/// Each word with each of one lexicon's families that it belongs to. They are numbered from `first`.
+fn memberships(families: &[Vec<&str>], first: u32, dictionary: &Dictionary) -> Vec<(Term, u32)> {
+    let mut of_word = FxHashMap::<&str, Vec<u32>>::default();
+    for (words, family) in families.iter().zip(first..) {
+        words.iter().for_each(|word| of_word.entry(word).or_default().push(family));
+    }
+    // 足球队 is one word to jieba, and belongs wherever 足球 does.
+    let compounds = dictionary.words().filter(|word| !of_word.contains_key(word));
+    let inherited = compounds
+        .flat_map(|word| parts(word).filter_map(|part| of_word.get(part)).map(move |families| (word, families)));
+    let members = of_word.iter().map(|(word, families)| (*word, families)).chain(inherited);
+    members.flat_map(|(word, families)| families.iter().map(|&family| (word_term(word), family))).collect()
 }
 
 /// Each character and each pair. A post begins and ends as if with a space.

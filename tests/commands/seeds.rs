@@ -20,6 +20,15 @@ fn a_topic_grows_beyond_its_seeds_and_leaves_other_posts_alone() {
 }
 
 #[test]
+fn a_seed_matches_inside_a_word_of_the_built_in_lexicon() {
+    let work = workdir();
+    work.write("topics.txt", "球: 教练\n");
+    work.write("posts.txt", "主教练下课了\n今天下雨\n");
+    let said = work.ok(&words("train posts.txt --seeds topics.txt -o m")).stderr;
+    assert!(said.lines().any(|line| words(line).starts_with(&["球", "1"])), "{said}");
+}
+
+#[test]
 fn labelled_rows_are_used_beside_the_seeds() {
     let work = workdir();
     work.write("topics.txt", "宠物: 猫粮 遛狗\n");
