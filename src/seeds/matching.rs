@@ -93,13 +93,13 @@ impl<'a> Seeds<'a> {
             let handful = group.words.len().div_ceil(POSTS_PER_GROUP).max(1);
 
             posts.extend(group.words.chunks(handful).map(|words| (words.join(" "), label.clone())));
-            let seeds = || group.words.iter().take(4).map(String::as_str).chain([""]);
-            posts.extend(
-                group
-                    .against
-                    .iter()
-                    .flat_map(|against| seeds().map(move |seed| (format!("{seed} {against}"), LabelSet::new()))),
-            );
+            // A word against the topic has to outweigh a seed, wherever it stands beside one.
+            for against in &group.against {
+                let beside =
+                    |seed| [format!("{seed} {against}"), format!("{against}{seed}"), format!("{seed}{against}")];
+                let texts = group.words.iter().take(POSTS_PER_GROUP).flat_map(beside).chain([against.clone()]);
+                posts.extend(texts.map(|text| (text, LabelSet::new())));
+            }
         }
         posts
     }
