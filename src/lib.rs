@@ -53,7 +53,7 @@ pub mod internal {
         Dataset, InputOptions, Items, MAX_POST_BYTES, NO_TOPIC, Post, Posts, SourceFacts, Wanted,
     };
     pub use crate::dataset::{is_numeric_file, join_labels, label_advice, label_counts, own_columns};
-    pub use crate::experiment::{Outcome, Plan, Run, default_grid, rank, surface};
+    pub use crate::experiment::{Outcome, Plan, Run, default_grid, rank};
     pub use crate::methods::{Choices, Overrides, Part, Settings};
     pub use crate::metrics::Metric;
     pub use crate::model::{
@@ -64,7 +64,7 @@ pub mod internal {
     pub use crate::report::{Census, Document, Evaluation, Language, Provenance, ReportFolder, Search};
     pub use crate::seeds::{TopicSummary, train_from_seeds, train_on_built_in_corpus};
     pub use crate::table::{AtomicFile, Cell, Chunk, OutputFormat, ReadOptions, RowEncoder, Sink, TableWriter};
-    pub use crate::table::{Lines, encoding_named, expand, hold_commits, refuse_overwriting, write_file};
+    pub use crate::table::{Lines, encoding_named, expand, hold_commits, refuse_overwriting};
     pub use crate::table::{MAX_XLSX_ROWS, extension, is_stream, too_large_for_xlsx};
     pub use crate::text::{Analyser, Lexicon, TextOptions, read_dictionary, read_stop_words, warm_up};
 }

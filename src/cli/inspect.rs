@@ -122,7 +122,7 @@ fn row_facts(dataset: &Dataset, cleaned: &Cleaned) -> Vec<(&'static str, String)
 
 fn describe_model(model: &Pipeline) -> String {
     let Pipeline { labels, origin, encoder, classifier } = model;
-    let real_rows = origin.row_numbers.iter().filter(|&&number| number > 0).count();
+    let real_rows = origin.real_rows();
     let seeds = if real_rows < origin.row_numbers.len() { ", and seed words" } else { "" };
     let files = if origin.files.is_empty() { String::new() } else { format!(" of {}", listing(&origin.files)) };
     let mut facts = vec![

@@ -2,7 +2,7 @@
 
 use crate::table::Row;
 
-const PREFIX: &str = "weitag_";
+pub const PREFIX: &str = "weitag_";
 const SCORE: &str = "score:";
 
 /// What became of a post.

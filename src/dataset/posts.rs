@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::own_columns::earlier_output;
+use super::own_columns::{PREFIX, earlier_output};
 use super::text_column::{Field, is_text_name, original_field, plain_name, stand_ins, text_field};
 use super::{InputOptions, is_numeric_file};
 use crate::error::{Error, Result};
@@ -146,7 +146,7 @@ impl Posts {
         }
         let names_source = waiting.iter().any(|file| file.places.iter().flatten().count() != columns.len());
         if names_source {
-            let mut names = (0..).map(|times| "weitag_".repeat(times) + "source_file");
+            let mut names = (0..).map(|times| PREFIX.repeat(times) + "source_file");
             columns.extend(names.find(|name| !columns.contains(name)));
         }
         let (options, progress) = (options.clone(), progress.clone());

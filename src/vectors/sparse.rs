@@ -25,23 +25,18 @@ impl Default for Sparse {
 }
 
 impl Sparse {
-    /// Builds `count` rows on all cores. `fill` is given an empty row, and state of its own from `start`.
-    pub fn build<S>(
-        count: usize,
-        start: impl Fn() -> S + Sync + Send,
-        fill: impl Fn(&mut S, usize, &mut Vec<Entry>) + Sync + Send,
-    ) -> Self {
-        let piece = |(state, row): &mut (S, Vec<Entry>), chunk: usize| {
+    /// Builds `count` rows on all cores. `fill` is given each row's number, and an empty row.
+    pub fn build(count: usize, fill: impl Fn(usize, &mut Vec<Entry>) + Sync + Send) -> Self {
+        let piece = |row: &mut Vec<Entry>, chunk: usize| {
             let mut piece = Self::default();
             for at in chunk * CHUNK_ROWS..count.min((chunk + 1) * CHUNK_ROWS) {
                 row.clear();
-                fill(state, at, row);
+                fill(at, row);
                 piece.push(row);
             }
             piece
         };
-        let pieces: Vec<Self> =
-            (0..count.div_ceil(CHUNK_ROWS)).into_par_iter().map_init(|| (start(), Vec::new()), piece).collect();
+        let pieces: Vec<Self> = (0..count.div_ceil(CHUNK_ROWS)).into_par_iter().map_init(Vec::new, piece).collect();
         let mut all = Self::default();
         all.entries.reserve_exact(pieces.iter().map(Self::entry_count).sum());
         for piece in pieces {
@@ -53,7 +48,7 @@ impl Sparse {
 
     /// Each row, changed by `change`.
     pub fn map_rows(&self, change: impl Fn(&[Entry], &mut Vec<Entry>) + Sync + Send) -> Self {
-        Self::build(self.height(), || (), |(), at, row| change(self.row(at), row))
+        Self::build(self.height(), |at, row| change(self.row(at), row))
     }
 
     pub fn push(&mut self, row: &[Entry]) {

@@ -84,7 +84,7 @@ impl Vocabulary {
 
     /// The term frequencies of each post.
     pub fn frequencies<P: AsRef<[Term]> + Sync>(&self, posts: &[P]) -> Sparse {
-        Sparse::build(posts.len(), || (), |(), at, row| self.count(posts[at].as_ref(), row))
+        Sparse::build(posts.len(), |at, row| self.count(posts[at].as_ref(), row))
     }
 
     /// Fills `row` with the frequencies of the known terms. Punctuation alone makes no row.

@@ -47,11 +47,9 @@ impl Vote {
         let index = match style {
             Style::Measurements => Index::Numeric(Scan::new(sample.all.select(sample.chosen), Distance::Euclidean)),
             Style::Counts => {
-                let vectors = Sparse::build(
-                    sample.size(),
-                    || (),
-                    |(), at, vector| label_aware(sample.row(at), factors, limit(TERMS_PER_ROW), vector),
-                );
+                let vectors = Sparse::build(sample.size(), |at, vector| {
+                    label_aware(sample.row(at), factors, limit(TERMS_PER_ROW), vector)
+                });
                 Index::Text(Inverted::new(&vectors).pruned(limit(ROWS_PER_TERM)))
             }
         };
