@@ -8,6 +8,7 @@ mod discover;
 mod errors;
 mod eval;
 mod explain;
+mod guide;
 mod label;
 mod labels;
 mod learning;

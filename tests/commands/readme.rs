@@ -6,7 +6,9 @@ use super::*;
 fn the_commands_of_the_readmes_run() {
     for readme in ["README.md", "README.zh.md"] {
         let work = Workdir::new();
-        for name in ["examples/posts.csv", "examples/topics.txt", "corpus/train.csv", "corpus/test.csv"] {
+        for name in
+            ["examples/posts.csv", "examples/crawl.csv", "examples/topics.txt", "corpus/train.csv", "corpus/test.csv"]
+        {
             work.write(name, std::fs::read(project_file(name)).unwrap());
         }
         let text = std::fs::read_to_string(project_file(readme)).unwrap();

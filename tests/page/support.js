@@ -42,8 +42,8 @@ export function toCsv(rows) {
 
 /** Up to 400 model-written posts, each with those of its labels that are among `TOPICS`. Most have one. */
 export function knownPosts(count) {
-  const rows = parseCsv(fs.readFileSync(new URL("posts.csv", import.meta.url), "utf8")).slice(0, count);
-  return new Map(rows.map(({ text, labels }) => [text, labels ? labels.split("|") : []]));
+  const rows = parseCsv(fs.readFileSync(path.join(ROOT, "examples/crawl.csv"), "utf8")).slice(0, count);
+  return new Map(rows.map((row) => [row["正文"], row.weitag_answer === "无" ? [] : row.weitag_answer.split("|")]));
 }
 
 export async function until(condition, what) {
