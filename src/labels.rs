@@ -25,6 +25,12 @@ pub fn join_labels(names: &[String], set: &[u32]) -> String {
     joined
 }
 
+/// The names of a row's labels, as a label cell holds them: `无` if there are none.
+#[cfg(feature = "files")]
+pub fn label_text<T: std::borrow::Borrow<str>>(names: &[T]) -> String {
+    if names.is_empty() { NO_TOPIC.into() } else { names.join("|") }
+}
+
 /// How many rows have each of `labels` labels.
 pub fn label_counts<'a>(truth: impl IntoIterator<Item = &'a LabelSet>, labels: usize) -> Vec<u32> {
     let mut counts = vec![0; labels];

@@ -55,7 +55,6 @@ settings! {
     CrawledOn "crawled_on" "The day of the crawl, from which relative dates are counted.",
     DateColumn "date_column" "The column that holds the dates.",
     By "by" "What the posts are grouped by.",
-    Check "check" "The labelled random sample that corrects the shares.",
     Next "next" "Whether a sample is of the posts whose labels teach most.",
     SampleSize "sample_size" "The number of posts in a sample.",
     CopiesOnce "copies_once" "Whether near copies count as one post.",

@@ -24,6 +24,11 @@ pub fn excerpt(text: &str, characters: usize) -> String {
     start
 }
 
+/// A text with each run of white space as one space, and none at its ends.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Whether a character acts on the display, where others are only shown. Users' text must not do that.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || is_bidi_control(c)

@@ -112,7 +112,7 @@ fn tuner(options: &Options<'_>, usual: Method) -> PyResult<Tuner> {
         tuner = tuner.folds(folds);
     }
     if let Some(metric) = options.get::<String>("optimize")? {
-        tuner = tuner.optimize(metric.replace('_', "-").parse().map_err(exception)?);
+        tuner = tuner.optimize(metric.parse().map_err(exception)?);
     }
     if let Some(seconds) = options.get::<f64>("time")? {
         if !(seconds > 0.0 && seconds < 1e9) {

@@ -2,6 +2,8 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::wording::on_one_line;
+
 const GAP: usize = 2;
 
 /// Rows in aligned columns.
@@ -32,7 +34,7 @@ pub fn percent(share: f64) -> String {
 
 /// A text on one line, cut to `width` columns.
 pub fn clipped(text: &str, width: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = on_one_line(text);
     if line.width() <= width {
         return line;
     }

@@ -81,10 +81,7 @@ impl Posts {
 
     fn gather(&mut self, keeps_cells: bool, dates: Option<Dates>, date_column: Option<&str>) -> Result<Gathered> {
         self.reader.progress.start("reading", 0);
-        let mut date_cells = match date_column {
-            Some(name) => GroupValues::named(name, Setting::DateColumn, self.columns())?,
-            None => GroupValues::dates(self),
-        };
+        let mut date_cells = GroupValues::dates(self, date_column)?;
         let mut all = Gathered::default();
         while let Some(batch) = self.next_batch()? {
             batch.require_posts()?;

@@ -38,13 +38,17 @@ impl GroupValues {
         })
     }
 
-    pub fn dates(posts: &Posts) -> Self {
-        Self::Dates(DateColumns {
+    /// From the column that is named, or else from the one that seems to hold the posts' own dates.
+    pub fn dates(posts: &Posts, date_column: Option<&str>) -> Result<Self> {
+        if let Some(name) = date_column {
+            return Self::named(name, Setting::DateColumn, posts.columns());
+        }
+        Ok(Self::Dates(DateColumns {
             columns: posts.columns().to_vec(),
             source_column: posts.source_column(),
             by_file: FxHashMap::default(),
             progress: posts.reader.progress.clone(),
-        })
+        }))
     }
 
     pub fn of(&mut self, rows: &[Vec<Cell>]) -> Vec<String> {

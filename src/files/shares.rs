@@ -66,11 +66,10 @@ impl Posts {
     fn group_values(&self, grouping: Option<&Grouping>, date_column: Option<&str>) -> Result<GroupValues> {
         let is_by_period = grouping.is_some_and(|grouping| grouping.time.is_some());
         match (grouping, date_column) {
-            (_, Some(name)) if is_by_period => GroupValues::named(name, Setting::DateColumn, self.columns()),
+            _ if is_by_period => GroupValues::dates(self, date_column),
             (_, Some(_)) => {
                 Err(Error::option(Setting::DateColumn, format!("it goes with {} day, week or month", Setting::By)))
             }
-            (Some(_), None) if is_by_period => Ok(GroupValues::dates(self)),
             (Some(grouping), None) => GroupValues::named(&grouping.name, Setting::By, self.columns()),
             (None, None) => Ok(GroupValues::None),
         }

@@ -5,7 +5,6 @@ use super::dataset::{Field, ORIGINAL};
 use super::group_values::GroupValues;
 use super::table::Cell;
 use crate::error::Result;
-use crate::setting::Setting;
 
 pub struct WholePost {
     pub text: String,
@@ -18,10 +17,7 @@ pub struct WholePost {
 impl Posts {
     /// Hands `receive` each post in order. Without `date_column`, dates come from the column that seems to hold them.
     pub(crate) fn read_whole(mut self, date_column: Option<&str>, mut receive: impl FnMut(WholePost)) -> Result<()> {
-        let mut dates = match date_column {
-            Some(name) => GroupValues::named(name, Setting::DateColumn, self.columns())?,
-            None => GroupValues::dates(&self),
-        };
+        let mut dates = GroupValues::dates(&self, date_column)?;
         let originals: Vec<Field> = ORIGINAL.split(' ').filter_map(|name| Field::named(name, self.columns())).collect();
         while let Some(batch) = self.next_batch()? {
             batch.require_posts()?;

@@ -58,8 +58,8 @@ pub struct Crawl {
     pub posts: Vec<Post>,
     /// The first row of each distinct post that has text, in random order. Any start of it is a sample.
     pub shuffled: Vec<usize>,
-    /// How many days the posts span; `None` without dates.
-    pub days: Option<i64>,
+    /// The period to chart the posts by; `None` without dates.
+    pub period: Option<Period>,
     rows: FxHashMap<PostId, usize>,
     stamps: Vec<Stamp>,
 }
@@ -97,7 +97,8 @@ impl Crawl {
             return Err(Error::unsuitable(DataFault::TooFewRows, problem));
         }
         shuffled.shuffle(&mut Xoshiro256Plus::seed_from_u64(seed));
-        Ok(Self { paths: paths.to_vec(), days: days_spanned(&posts), posts, shuffled, rows, stamps })
+        let period = Period::suiting(posts.iter().filter_map(|post| post.day));
+        Ok(Self { paths: paths.to_vec(), period, posts, shuffled, rows, stamps })
     }
 
     pub fn find(&self, id: PostId) -> Option<&Post> {
@@ -121,14 +122,6 @@ impl Crawl {
     pub fn is_outdated(&self) -> bool {
         stamps_of(&self.paths) != self.stamps
     }
-}
-
-/// Without the first and last hundredth, as most crawls hold a few strays from long before.
-fn days_spanned(posts: &[Post]) -> Option<i64> {
-    let mut days: Vec<Day> = posts.iter().filter_map(|post| post.day).collect();
-    days.sort_unstable();
-    let strays = days.len() / 100;
-    Some(Period::Day.between(*days.get(strays)?, days[days.len() - 1 - strays]))
 }
 
 fn stamps_of(paths: &[PathBuf]) -> Vec<Stamp> {

@@ -5,11 +5,12 @@ use serde::Deserialize;
 use super::locked;
 use super::project::Project;
 use super::refusal::{Answer, Cause};
-use super::results::{By, Results};
+use super::results::Results;
 use super::store::PlainFile;
 use crate::error::{Error, Result};
 use crate::files::Output;
 use crate::report::{Document, Language, Provenance};
+use crate::study::Period;
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +26,7 @@ pub enum Download {
 }
 
 impl Project {
-    pub(super) fn download(&self, file: Download, by: By, language: &str) -> Answer<Vec<u8>> {
+    pub(super) fn download(&self, file: Download, by: Period, language: &str) -> Answer<Vec<u8>> {
         let results = || self.results_job(by).finished();
         match file {
             Download::Labels => self.plain_file(PlainFile::Labels),

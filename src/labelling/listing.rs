@@ -12,10 +12,10 @@ use super::crawl::PostId;
 use super::lesson::{Lesson, is_held_out};
 use super::project::Project;
 use super::refusal::{Answer, Cause};
-use super::results::By;
 use super::review::Mistake;
 use super::search::Words;
 use super::store::{Label, NO_TOPIC_ID, TopicId};
+use crate::study::Period;
 use crate::text::Cleaning;
 
 const PAGE_POSTS: usize = 30;
@@ -38,7 +38,7 @@ pub enum Among {
     /// Those with this tag in the results, perhaps of one period only.
     Tagged {
         topic: TopicId,
-        by: By,
+        by: Period,
         group: Option<String>,
     },
 }
@@ -134,13 +134,13 @@ impl Project {
         Ok(ids)
     }
 
-    fn tagged(&self, topic: TopicId, by: By, group: Option<&str>) -> Answer<Vec<PostId>> {
+    fn tagged(&self, topic: TopicId, by: Period, group: Option<&str>) -> Answer<Vec<PostId>> {
         let learnt = self.results_job(by).finished()?.learnt.clone();
         let label = learnt.topics.iter().position(|&id| id == topic).ok_or(Cause::UnknownTopic)?;
         let mut ids: Vec<PostId> = learnt.rows[label].iter().map(|&row| self.crawl.posts[row as usize].id).collect();
         if let Some(group) = group {
             // Any copy of a post may be the one in the period.
-            let is_in_group = |day| by.period().group_of(day) == group;
+            let is_in_group = |day| by.group_of(day) == group;
             let posts = self.crawl.posts.par_iter().filter(|post| post.day.is_some_and(is_in_group));
             let of_group: FxHashSet<PostId> = posts.map(|post| post.id).collect();
             ids.retain(|id| of_group.contains(id));

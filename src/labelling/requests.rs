@@ -9,10 +9,10 @@ use super::downloads::Download;
 use super::listing::Query;
 use super::project::Project;
 use super::refusal::{Answer, Cause};
-use super::results::By;
 use super::search::Words;
 use super::store::{Topic, TopicEdit, TopicId};
 use super::topics;
+use crate::study::Period;
 use crate::text::Seeds;
 
 /// Those that take time are answered with `null` until they are done.
@@ -28,8 +28,8 @@ pub enum Request {
     CountSeeds { seeds: String },
     Discover { count: Option<usize> },
     Advice { as_of: u64 },
-    Results { by: By, as_of: u64 },
-    Download { file: Download, by: By, language: String },
+    Results { by: Period, as_of: u64 },
+    Download { file: Download, by: Period, language: String },
 }
 
 /// Answered with the status, once it is on disk.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::crawl::{Crawl, Post};
 use super::jobs::Job;
@@ -16,24 +16,6 @@ use crate::progress::Progress;
 use crate::study::{CheckSample, Dates, Grouping, Period, ShareCounter, ShareOptions, Shares};
 
 const BATCH_POSTS: usize = 8192;
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum By {
-    Day,
-    Week,
-    Month,
-}
-
-impl By {
-    pub fn period(self) -> Period {
-        match self {
-            Self::Day => Period::Day,
-            Self::Week => Period::Week,
-            Self::Month => Period::Month,
-        }
-    }
-}
 
 pub struct FinalModel {
     pub model: Model,
@@ -60,7 +42,7 @@ pub struct Results {
 
 impl Project {
     /// As of a version of the ledger, or of a later one.
-    pub(super) fn results(&self, by: By, as_of: u64) -> Answer<Option<Arc<Results>>> {
+    pub(super) fn results(&self, by: Period, as_of: u64) -> Answer<Option<Arc<Results>>> {
         let lesson = Arc::new(self.lesson());
         let (version, lesson_version) = (lesson.ledger.version, lesson.ledger.lesson_version);
         if lesson.ledger.real_topics().is_empty() {
@@ -75,7 +57,7 @@ impl Project {
         self.results_job(by).poll(|key| key >= as_of, as_of, move |progress| Ok(count(&lesson, learnt, by, progress)?))
     }
 
-    pub(super) fn results_job(&self, by: By) -> &Job<Results> {
+    pub(super) fn results_job(&self, by: Period) -> &Job<Results> {
         &self.jobs.results[by as usize]
     }
 }
@@ -97,7 +79,7 @@ fn learn(lesson: &Lesson, progress: &Progress) -> Answer<FinalModel> {
     Ok(FinalModel { model, topics, rows, labels: lesson.ledger.labels.len() })
 }
 
-fn count(lesson: &Lesson, learnt: Arc<FinalModel>, by: By, progress: &Progress) -> Result<Results> {
+fn count(lesson: &Lesson, learnt: Arc<FinalModel>, by: Period, progress: &Progress) -> Result<Results> {
     let (crawl, model) = (&lesson.crawl, &learnt.model);
     let checked = lesson.check.sample(&lesson.ledger).and_then(|check| shares_of(crawl, model, check, by, progress));
     let (shares, check_refused) = match checked {
@@ -110,10 +92,16 @@ fn count(lesson: &Lesson, learnt: Arc<FinalModel>, by: By, progress: &Progress) 
     Ok(Results { shares, topics: learnt.topics.clone(), labels: learnt.labels, check_refused, learnt })
 }
 
-fn shares_of(crawl: &Crawl, model: &Model, check: Option<CheckSample>, by: By, progress: &Progress) -> Result<Shares> {
+fn shares_of(
+    crawl: &Crawl,
+    model: &Model,
+    check: Option<CheckSample>,
+    by: Period,
+    progress: &Progress,
+) -> Result<Shares> {
     let mut options = ShareOptions::default().peaks(true);
-    if crawl.days.is_some() {
-        options = options.by(Grouping::by_period(by.period(), Dates::new()));
+    if crawl.period.is_some() {
+        options = options.by(Grouping::by_period(by, Dates::new()));
     }
     if let Some(check) = check {
         options = options.check(check);

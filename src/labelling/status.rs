@@ -10,6 +10,7 @@ use super::project::Project;
 use super::refusal::Refusal;
 use super::store::{Ledger, NO_TOPIC_ID, Topic, TopicId};
 use crate::report::Provenance;
+use crate::study::Period;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +36,7 @@ pub struct Status {
 struct CrawlStatus {
     files: Vec<String>,
     posts: usize,
-    days: Option<i64>,
+    period: Option<Period>,
     earlier_posts: Option<usize>,
     is_outdated: bool,
 }
@@ -110,7 +111,7 @@ impl Project {
         CrawlStatus {
             files: self.crawl_names(),
             posts: self.crawl.posts.len(),
-            days: self.crawl.days,
+            period: self.crawl.period,
             earlier_posts: self.earlier_posts,
             is_outdated: self.crawl.is_outdated(),
         }

@@ -6,7 +6,7 @@ use crate::files::means_missing;
 use crate::files::table::FORMULA_STARTS;
 use crate::labels::{NO_TOPIC, means_no_topic};
 use crate::text::{Seeds, built_in_lexicon};
-use crate::wording::{excerpt, is_unprintable};
+use crate::wording::{excerpt, is_unprintable, on_one_line};
 
 const MOST_TOPICS: usize = 200;
 const LONGEST_NAME: usize = 60;
@@ -24,7 +24,7 @@ pub fn add(ledger: &Ledger, topics: Vec<Topic>, joins: bool) -> Answer<Change> {
             None => last_id + 1,
         };
         last_id = last_id.max(id);
-        let (definition, seeds) = (one_line(&topic.definition), checked_seeds(&topic.seeds)?);
+        let (definition, seeds) = (plain_line(&topic.definition), checked_seeds(&topic.seeds)?);
         added.push(Topic { id, name, definition, seeds, built_in: topic.built_in });
         if ledger.real_topics().len() + (last_id - ledger.last_topic_id) as usize > MOST_TOPICS {
             return Err(Cause::TooManyTopics.with(MOST_TOPICS));
@@ -42,7 +42,7 @@ pub fn edit(ledger: &Ledger, edit: &TopicEdit) -> Answer<Change> {
         return Err(Cause::NameTaken.with(name));
     }
     let seeds = edit.seeds.as_deref().map(checked_seeds).transpose()?;
-    Ok(Change::EditTopic(TopicEdit { id, name, definition: edit.definition.as_deref().map(one_line), seeds }))
+    Ok(Change::EditTopic(TopicEdit { id, name, definition: edit.definition.as_deref().map(plain_line), seeds }))
 }
 
 pub fn merge(ledger: &Ledger, from: TopicId, into: TopicId) -> Answer<Change> {
@@ -69,7 +69,7 @@ fn is_same_name(a: &str, b: &str) -> bool {
 }
 
 fn checked_name(name: &str) -> Answer<String> {
-    let name = one_line(&name.replace('\u{200b}', ""));
+    let name = plain_line(&name.replace('\u{200b}', ""));
     let has_fitting_length = (1..=LONGEST_NAME).contains(&name.chars().count());
     if !has_fitting_length || name.contains(SEPARATORS) || is_read_otherwise(&name) {
         return Err(Cause::BadName.with(excerpt(&name, LONGEST_NAME)));
@@ -83,20 +83,20 @@ fn is_read_otherwise(name: &str) -> bool {
 }
 
 fn checked_seeds(seeds: &str) -> Answer<String> {
-    let seeds = one_line(seeds);
+    let seeds = plain_line(seeds);
     if !seeds.is_empty() {
         parse_words(&seeds)?;
     }
     Ok(seeds)
 }
 
-fn one_line(text: &str) -> String {
-    text.replace(is_unprintable, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+fn plain_line(text: &str) -> String {
+    on_one_line(&text.replace(is_unprintable, " "))
 }
 
 /// One topic's seeds.
 pub fn parse_words(seeds: &str) -> Answer<Seeds> {
-    Seeds::parse(&format!("topic: {}", one_line(seeds)), "seeds").map_err(|_| Cause::BadSeeds.into())
+    Seeds::parse(&format!("topic: {}", plain_line(seeds)), "seeds").map_err(|_| Cause::BadSeeds.into())
 }
 
 pub fn of_seeds(seeds: &Seeds) -> Vec<Topic> {

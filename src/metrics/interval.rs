@@ -19,6 +19,12 @@ pub struct Interval {
 impl Interval {
     const UNDEFINED: Self = Self { value: f64::NAN, low: f64::NAN, high: f64::NAN };
 
+    /// A value that is known.
+    #[cfg(feature = "report")]
+    pub(crate) fn exactly(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
     pub(crate) fn normal(value: f64, standard_error: f64) -> Self {
         let margin = NORMAL_95 * standard_error;
         Self { value, low: value - margin, high: value + margin }

@@ -145,19 +145,16 @@ fn trends(drawn: &[&PeriodCounts], period: Period, found: &Discovery, language: 
         places: drawn.iter().map(|counts| period.between(first.start, counts.start)).collect(),
         names: drawn.iter().map(|counts| period.group_of(counts.start)).collect(),
     };
-    let totals = drawn.iter().map(|counts| exactly(counts.posts as f64)).collect();
+    let totals = drawn.iter().map(|counts| Interval::exactly(counts.posts as f64)).collect();
     let mut panels = vec![Panel { title: say!(language, "All posts", "总条数"), values: totals, is_count: true }];
     for at in drawn_topics(found) {
-        let values = drawn.iter().map(|counts| exactly(counts.by_topic[at] as f64 / counts.posts as f64)).collect();
+        let values =
+            drawn.iter().map(|counts| Interval::exactly(counts.by_topic[at] as f64 / counts.posts as f64)).collect();
         panels.push(Panel { title: numbered(found, at), values, is_count: false });
     }
     let caption =
         say!(language, "The topics over time. Each chart has its own scale.", "各主题占比的变化。各图刻度不同。");
     Some(Chart { key: "topics-over-time", caption, plot: Plot::Panels(Panels { axis, panels }) })
-}
-
-fn exactly(value: f64) -> Interval {
-    Interval { value, low: value, high: value }
 }
 
 /// Too long for the page.

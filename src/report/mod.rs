@@ -9,6 +9,7 @@ mod evaluation;
 mod folder;
 mod language;
 mod provenance;
+mod references;
 mod render;
 mod shares;
 mod tagging;

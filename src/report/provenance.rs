@@ -91,8 +91,12 @@ fn sha256(path: &Path) -> Result<String> {
     let (mut file, mut hasher, mut buffer) = (open_bytes(path)?, Sha256::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer).map_err(|e| Error::io(name_of(path), e))? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            0 => return Ok(hexadecimal(&hasher.finalize())),
             length => hasher.update(&buffer[..length]),
         }
     }
+}
+
+pub(super) fn hexadecimal(digest: &[u8]) -> String {
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

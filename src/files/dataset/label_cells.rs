@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::label_studio;
 use crate::files::table::Cell;
 use crate::labels::means_no_topic;
+use crate::wording::is_unprintable;
 
 /// How pandas, R, databases, Excel and people write a blank.
 const MISSING_MARKS: [&str; 13] =
@@ -53,9 +54,8 @@ pub fn clean_label(name: &str) -> String {
     for c in name.chars() {
         match c {
             '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => clean.push(' '),
-            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}' => {}
-            '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => {}
-            c if c.is_control() => {}
+            '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{206a}'..='\u{206f}' | '\u{feff}' => {}
+            c if is_unprintable(c) => {}
             c => clean.push(c),
         }
     }

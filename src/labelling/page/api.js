@@ -19,7 +19,7 @@
  * @property {number} project
  * @property {string} folder
  * @property {number} version
- * @property {{files: string[], posts: number, days: number | null, earlierPosts: number | null, isOutdated: boolean}} crawl
+ * @property {{files: string[], posts: number, period: Period | null, earlierPosts: number | null, isOutdated: boolean}} crawl
  * @property {Topic[]} topics The first is 无.
  * @property {number} labels
  * @property {number} skipped

@@ -13,8 +13,7 @@ import { percent, range, say } from "./wording.js";
 
 /** The period that gives a readable number of columns. @returns {Period} */
 export function usualPeriod() {
-  const days = session.status.crawl.days ?? 0;
-  return days <= 62 ? "day" : days <= 400 ? "week" : "month";
+  return session.status.crawl.period ?? "day";
 }
 
 /**

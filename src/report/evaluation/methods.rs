@@ -3,14 +3,8 @@
 use super::Writer;
 use crate::methods::Method;
 use crate::report::document::{Block, Section};
-use crate::report::language::{Language, say};
-
-pub const COHEN: &str = "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational and \
-                         Psychological Measurement, 20(1), 37–46.";
-const WILSON: &str = "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. \
-                      Journal of the American Statistical Association, 22(158), 209–212.";
-const ZHANG_AND_ZHOU: &str = "Zhang, M.-L., & Zhou, Z.-H. (2007). ML-KNN: A lazy learning approach to multi-label \
-                              learning. Pattern Recognition, 40(7), 2038–2048.";
+use crate::report::language::say;
+use crate::report::references::{COHEN, WILSON, ZHANG_AND_ZHOU, reference_list};
 
 impl Writer<'_> {
     pub(super) fn methods(&self) -> Section {
@@ -117,9 +111,4 @@ impl Writer<'_> {
              重抽样。所有区间均假定受测样本是随机样本，不包含训练样本带来的随机性，也未做多重比较校正。",
         )
     }
-}
-
-pub fn reference_list(language: Language, references: &[String]) -> Section {
-    let blocks = references.iter().cloned().map(Block::Paragraph).collect();
-    Section { title: say!(language, "References", "参考文献"), blocks }
 }

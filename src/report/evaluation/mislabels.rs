@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::files::{Cell, Dataset, FlatTable, Source};
-use crate::labels::NO_TOPIC;
+use crate::labels::label_text;
 use crate::report::Provenance;
 use crate::report::document::{Section, Sheet, Table, Value};
 use crate::report::language::say;
@@ -41,8 +41,8 @@ impl Writer<'_> {
         for mislabel in mislabels.iter().take(SHOWN) {
             table.rows.push(vec![
                 Value::Prose(posts.get(mislabel.row).cloned().unwrap_or_default()),
-                Value::Name(joined(&mislabel.labels)),
-                Value::Name(joined(&mislabel.suggested)),
+                Value::Name(label_text(&mislabel.labels)),
+                Value::Name(label_text(&mislabel.suggested)),
                 Value::figure(mislabel.confidence),
                 Value::Count(mislabel.row + 1),
             ]);
@@ -72,10 +72,6 @@ impl Writer<'_> {
     }
 }
 
-fn joined(labels: &[String]) -> String {
-    if labels.is_empty() { NO_TOPIC.into() } else { labels.join("|") }
-}
-
 /// The rows that are agreed on follow the others, so that the corrected sheet is a whole training set.
 fn sheet(measured: &Dataset, mislabels: &[Mislabel]) -> Sheet {
     let table = FlatTable::new(measured, &ADDED_COLUMNS);
@@ -85,7 +81,7 @@ fn sheet(measured: &Dataset, mislabels: &[Mislabel]) -> Sheet {
     for (row, mislabel) in in_order_of_review(measured, mislabels) {
         let mut cells: Vec<Cell> =
             table.cells(row).into_iter().map(|cell| without_folder(cell, &measured.sources)).collect();
-        cells.push(mislabel.map_or(Cell::Empty, |mislabel| Cell::Text(joined(&mislabel.suggested))));
+        cells.push(mislabel.map_or(Cell::Empty, |mislabel| Cell::Text(label_text(&mislabel.suggested))));
         cells.push(mislabel.map_or(Cell::Empty, |mislabel| Cell::Number(format!("{:.4}", mislabel.confidence))));
         cells.push(Cell::Number((row + 1).to_string()));
         rows.push(cells);

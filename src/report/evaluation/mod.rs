@@ -14,6 +14,7 @@ mod search;
 use super::Provenance;
 use super::document::{Column, Document, Table, Value};
 use super::language::{Language, say};
+use super::references::{COHEN, reference_list};
 use crate::files::Dataset;
 use crate::methods::Parameters;
 use crate::study::{Agreement, Findings, Interval, Metric, Outcome, Protocol};
@@ -55,7 +56,7 @@ impl Document {
     pub fn of_agreement(coders: &Agreement, language: Language, provenance: &Provenance) -> Self {
         let sections = vec![
             agreement::section(coders, language),
-            methods::reference_list(language, &[methods::COHEN.into()]),
+            reference_list(language, &[COHEN.into()]),
             provenance.section_for(language, "Cohen's kappa".into(), 0),
         ];
         Self { language, title: say!(language, "Agreement report", "编码者间信度报告"), sections, sheet: None }

@@ -7,6 +7,7 @@ use std::{fmt, fs, io};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::report::provenance::hexadecimal;
 use crate::report::render::RenderedFile;
 
 pub const NAME: &str = ".weitag-report.sha256";
@@ -72,5 +73,5 @@ fn is_bare_name(name: &str) -> bool {
 }
 
 fn sha256(content: &[u8]) -> String {
-    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&Sha256::digest(content))
 }

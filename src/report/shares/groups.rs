@@ -1,13 +1,13 @@
 //! The shares of each period or value, and where each topic peaks.
 
-use super::{LONGEST_TABLE, SHARE, TAGGED, TOPIC, TOPICS_DRAWN, drawn_value, exactly, values_of, without_blank_shares};
+use super::{LONGEST_TABLE, SHARE, TAGGED, TOPICS_DRAWN, drawn_value, values_of, without_blank_shares};
 use crate::report::document::{Axis, Chart, Panel, Panels, Plot, Section, Table, Value};
 use crate::report::language::{Language, say};
-use crate::study::{Group, Period, Shares};
+use crate::report::tagging::{POSTS, TOPIC};
+use crate::study::{Group, Interval, Period, Shares};
 use crate::wording::excerpt;
 
 const GROUP: [&str; 3] = ["group", "Group", "分组"];
-const POSTS: [&str; 3] = ["posts", "Posts", "条数"];
 const POST_CHARACTERS: usize = 90;
 const VALUES_DRAWN: usize = 12;
 
@@ -91,7 +91,7 @@ fn chart(shares: &Shares, groups: &[&Group], language: Language) -> Option<Chart
         },
         None => Axis::Names(groups.iter().map(|group| group.name.clone()).collect()),
     };
-    let posts = groups.iter().map(|group| exactly(group.posts as f64)).collect();
+    let posts = groups.iter().map(|group| Interval::exactly(group.posts as f64)).collect();
     let mut panels = vec![Panel { title: say!(language, "Number of posts", "条数"), values: posts, is_count: true }];
     for topic in shares.commonest_topics().into_iter().take(TOPICS_DRAWN) {
         let values = groups.iter().map(|group| drawn_value(&group.shares[topic])).collect();

@@ -3,15 +3,8 @@
 use crate::model::Model;
 use crate::report::document::Section;
 use crate::report::language::{Language, say};
+use crate::report::references::{FAY_AND_HERRIOT, PPI, WILSON};
 use crate::study::{CheckSummary, Period, Shares};
-
-const PPI: &str = "Angelopoulos, A. N., Duchi, J. C., & Zrnic, T. (2023). PPI++: Efficient prediction-powered inference. \
-                   arXiv:2311.01453.";
-const FAY_AND_HERRIOT: &str = "Fay, R. E., & Herriot, R. A. (1979). Estimates of income for small places: An application \
-                               of James-Stein procedures to census data. Journal of the American Statistical \
-                               Association, 74(366), 269–277.";
-const WILSON: &str = "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. \
-                      Journal of the American Statistical Association, 22(158), 209–212.";
 
 pub fn section(shares: &Shares, model: &Model, language: Language) -> Section {
     let mut sentences = vec![tagging(shares, model, language), copies(shares, language)];

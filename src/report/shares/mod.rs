@@ -6,11 +6,11 @@ mod methods;
 use super::Provenance;
 use super::document::{Axis, Chart, Document, LONGEST_TABLE, Panel, Panels, Plot, Section, Table, Value};
 use super::language::{Language, say};
+use super::tagging::TOPIC;
 use crate::metrics::Interval;
 use crate::model::Model;
 use crate::study::{CheckSummary, Share, Shares, TagAccuracy};
 
-const TOPIC: [&str; 3] = ["topic", "Topic", "主题"];
 const TAGGED: [&str; 3] = ["tagged", "Tagged", "模型标注占比"];
 const SHARE: [&str; 3] = ["share", "Share", "校正占比"];
 /// The charts have only the commonest topics.
@@ -161,11 +161,7 @@ fn accuracy_row(name: Value, accuracy: &TagAccuracy) -> Vec<Value> {
 
 /// The corrected share, or else the tagged one with an interval of no width.
 fn drawn_value(share: &Share) -> Interval {
-    share.corrected.unwrap_or(exactly(share.tagged))
-}
-
-fn exactly(value: f64) -> Interval {
-    Interval { value, low: value, high: value }
+    share.corrected.unwrap_or(Interval::exactly(share.tagged))
 }
 
 /// For the columns [`TAGGED`] and [`SHARE`].

@@ -8,7 +8,7 @@ mod tests;
 use std::fmt;
 
 use chrono::{Datelike, Days, Months, NaiveDate, NaiveDateTime, NaiveTime};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::setting::Setting;
@@ -31,7 +31,7 @@ impl Serialize for Day {
 }
 
 /// A length of time to group posts by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Period {
@@ -47,6 +47,18 @@ impl Period {
     /// The period called `day`, `week` or `month`.
     pub fn named(name: &str) -> Option<Self> {
         [Self::Day, Self::Week, Self::Month].into_iter().find(|period| period.name() == name)
+    }
+
+    /// The shortest period of which these days span few enough to chart; `None` if there are no days.
+    pub(crate) fn suiting(days: impl IntoIterator<Item = Day>) -> Option<Self> {
+        const MOST_PERIODS: i64 = 62;
+        let mut days: Vec<Day> = days.into_iter().collect();
+        days.sort_unstable();
+        // Most crawls hold a few strays from another time.
+        let strays = days.len() / 100;
+        let (first, last) = (*days.get(strays)?, days[days.len() - 1 - strays]);
+        let short = [Self::Day, Self::Week].into_iter().find(|period| period.between(first, last) < MOST_PERIODS);
+        Some(short.unwrap_or(Self::Month))
     }
 
     /// `day`, `week` or `month`.

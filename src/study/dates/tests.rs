@@ -75,6 +75,19 @@ fn periods_cross_the_new_year() {
 }
 
 #[test]
+fn the_period_that_suits_a_crawl_heeds_no_strays() {
+    let suiting = |last: &str, copies: usize| {
+        let days = [vec!["2024-01-01"; 99], vec![last; copies]].concat();
+        Period::suiting(days.into_iter().filter_map(|text| Dates::new().read(text)))
+    };
+    assert_eq!(suiting("2024-03-02", 9), Some(Period::Day));
+    assert_eq!(suiting("2024-03-03", 9), Some(Period::Week));
+    assert_eq!(suiting("2026-01-01", 9), Some(Period::Month));
+    assert_eq!(suiting("2026-01-01", 1), Some(Period::Day));
+    assert_eq!(Period::suiting([]), None);
+}
+
+#[test]
 fn the_posts_own_date_is_preferred() {
     let find = |names: &[&str], value: &str| Dates::find_column(names, |_| vec![value.to_owned()]);
     assert_eq!(find(&["源微博日期", "crawl_time", "updated_time", "日期"], "2024-07-09"), Some(3));

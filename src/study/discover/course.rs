@@ -7,11 +7,6 @@ use serde::Serialize;
 use super::Discovery;
 use crate::study::{Day, Period};
 
-/// The shortest period is chosen of which the posts span no more than this.
-const MOST_PERIODS: i64 = 62;
-/// One post in so many, at each end, may be a stray from another time.
-const STRAYS: usize = 100;
-
 /// How many posts each topic has in each period.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -40,7 +35,7 @@ impl Discovery {
     /// The same with [`Discovery::course`] filled in from each post's day, if any post has one.
     #[must_use]
     pub fn with_days(self, days: &[Option<Day>]) -> Self {
-        let Some(period) = period_for(days) else { return self };
+        let Some(period) = Period::suiting(days.iter().flatten().copied()) else { return self };
         let mut periods = BTreeMap::new();
         let mut undated = self.assignments.len();
         for (day, topic) in days.iter().zip(&self.assignments) {
@@ -55,13 +50,4 @@ impl Discovery {
         }
         Self { course: Some(Course { period, periods: periods.into_values().collect(), undated }), ..self }
     }
-}
-
-fn period_for(days: &[Option<Day>]) -> Option<Period> {
-    let mut days: Vec<Day> = days.iter().flatten().copied().collect();
-    days.sort_unstable();
-    let strays = days.len() / STRAYS;
-    let (first, last) = (*days.get(strays)?, days[days.len() - 1 - strays]);
-    let short = [Period::Day, Period::Week].into_iter().find(|period| period.between(first, last) < MOST_PERIODS);
-    Some(short.unwrap_or(Period::Month))
 }

@@ -5,13 +5,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::text::{Term, word_term};
+use crate::text::{Term, hashtag_places, is_han, word_term};
 
 /// A passage counts in full while no more posts than this have it.
 pub const FREE_USES: u32 = 4;
 /// Shorter clauses recur by chance.
 const SHORTEST_CLAUSE: usize = 6;
-const LONGEST_HASHTAG_BYTES: usize = 120;
 
 /// A hashtag or a clause of a cleaned post.
 pub struct Passage {
@@ -67,10 +66,11 @@ fn distinct_keys(cleaned: &str) -> Vec<Term> {
 /// Digits end a clause as punctuation does, since a template's numbers change from post to post.
 fn passages(cleaned: &str) -> Vec<Passage> {
     let mut passages = Vec::new();
+    let mut hashtags = hashtag_places(cleaned).peekable();
     let mut start = 0;
     while let Some(first) = cleaned[start..].chars().next() {
         let rest = &cleaned[start..];
-        let hashtag = hashtag_length(rest);
+        let hashtag = hashtags.next_if(|place| place.start == start).map(|place| place.len());
         let length = hashtag.unwrap_or_else(|| rest.find(|c| !is_letter(c)).unwrap_or(rest.len()));
         let text = rest[..length].trim_matches(['#', ' ']);
         if hashtag.is_some() || text.chars().nth(SHORTEST_CLAUSE - 1).is_some() && !text.is_ascii() {
@@ -84,11 +84,5 @@ fn passages(cleaned: &str) -> Vec<Passage> {
 
 #[inline]
 fn is_letter(c: char) -> bool {
-    crate::text::is_han(c) || c.is_ascii_alphabetic()
-}
-
-/// The length of the `#hashtag#` that `text` starts with.
-fn hashtag_length(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix('#')?.bytes().take(LONGEST_HASHTAG_BYTES).position(|byte| byte == b'#')?;
-    Some(inside + 2)
+    is_han(c) || c.is_ascii_alphabetic()
 }

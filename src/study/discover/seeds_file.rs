@@ -2,7 +2,7 @@
 
 use super::{Discovery, FoundTopic};
 use crate::text::Seeds;
-use crate::wording::{counted, excerpt};
+use crate::wording::{counted, excerpt, on_one_line};
 
 const INSTRUCTIONS: &str = "\
 # Topics found by weitag discover. Edit them, then: weitag train POSTS --seeds THIS_FILE -o MODEL
@@ -46,8 +46,7 @@ impl Discovery {
 fn lines_of(topic: &FoundTopic) -> String {
     let mut lines = format!("# {}", counted(topic.posts, "post"));
     if let Some(post) = topic.typical_posts.first() {
-        let words: Vec<&str> = post.text.split_whitespace().collect();
-        lines.push_str(&format!(", such as: {}", excerpt(&words.join(" "), EXAMPLE_CHARACTERS)));
+        lines.push_str(&format!(", such as: {}", excerpt(&on_one_line(&post.text), EXAMPLE_CHARACTERS)));
     }
     format!("{lines}\n{}: {}\n", topic.name, topic.seeds.join(" "))
 }

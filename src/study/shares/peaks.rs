@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::study::sample::random_key;
 use crate::text::{Analyser, WordLists, keywords, readable_words};
-use crate::wording::excerpt;
+use crate::wording::{excerpt, on_one_line};
 
 const PEAKS_OF_A_TOPIC: usize = 3;
 const TYPICAL_POSTS: usize = 2;
@@ -63,7 +63,8 @@ impl KeptPosts {
             let list = self.lists.entry((tag as usize, group)).or_default();
             let place = list.partition_point(|kept| kept.key < key);
             if place < self.longest {
-                let start = start.get_or_insert_with(|| Arc::<str>::from(on_one_line(post))).clone();
+                let start =
+                    start.get_or_insert_with(|| Arc::<str>::from(excerpt(&on_one_line(post), KEPT_CHARACTERS))).clone();
                 self.total += usize::from(list.len() < self.longest);
                 list.truncate(self.longest - 1);
                 list.insert(place, KeptPost { key, score: scores[tag as usize], start });
@@ -123,10 +124,6 @@ impl KeptPosts {
         }
         Ok(peaks)
     }
-}
-
-fn on_one_line(post: &str) -> String {
-    excerpt(&post.split_whitespace().collect::<Vec<_>>().join(" "), KEPT_CHARACTERS)
 }
 
 /// The groups that stand out, most of all first. In time, each also stands above the periods on either side.
