@@ -1,12 +1,10 @@
 //! `evaluate` and `tune`.
 
-use std::slice;
 use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use weitag::Method;
-use weitag::files::Coders;
 use weitag::report::Document;
 use weitag::study::{Evaluation, Experiment, Findings, Grid, Tuner};
 
@@ -36,25 +34,20 @@ pub fn evaluate<'py>(
     let reader = inputs.reader.keep_cells(true);
 
     let (evaluations, experiment, rows, coders) = job.run(display, || {
-        let read_tests = |labels: &[String]| {
-            let first = reader.test_set(test.get(..1).unwrap_or_default(), labels)?;
-            let Some(name) = test.get(1) else { return Ok((first, None)) };
-            let second = reader.test_set(slice::from_ref(name), &[labels, first.corpus.labels()].concat())?;
-            Ok::<_, weitag::Error>((first.clone(), Some(Coders::new(first, second)?.agreement().clone())))
-        };
         if let Some(model) = &model {
-            let (rows, coders) = read_tests(model.labels())?;
+            let (rows, coders) = reader.test_set_and_coders(&test, model.labels())?;
             return Ok((vec![Evaluation::of_model(model, &rows.corpus, &job.progress())?], None, rows, coders));
         }
         let training = reader.clone().keep_cells(test.is_empty()).training_set(&data, &topics)?;
         let (experiment, rows, coders) = if test.is_empty() {
             (Experiment::cross_validation(&trainer, &training.corpus, folds)?, training, None)
         } else {
-            let (rows, coders) = read_tests(&[training.corpus.labels(), &topics].concat())?;
+            let (rows, coders) = reader.test_set_and_coders(&test, &[training.corpus.labels(), &topics].concat())?;
             (Experiment::hold_out(&trainer, &training.corpus, &rows.corpus)?, rows, coders)
         };
         Ok((experiment.evaluate(&grid.settings()?)?, Some(experiment), rows, coders))
     })?;
+    let coders = coders.map(|coders| coders.agreement().clone());
     let results: Vec<Value> = job.run(display, || Ok(evaluations.iter().map(figures_of).collect()))?;
     let figures = plain(display.py(), &json!({"results": results, "agreement": coders}))?;
 

@@ -5,18 +5,16 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use weitag::files::{Cell, MemoryTable, SheetOutput};
 use weitag::report::Document;
-use weitag::study::{Dates, DiscoverOptions, Grouping, OverviewBuilder, Period, ShareOptions, Ticket, next_to_label};
+use weitag::study::{CHECK_POSTS, Dates, DiscoverOptions, Grouping, NEXT_POSTS, OverviewBuilder, ShareOptions, Ticket};
 
 use crate::cells::{Columns, columns_of, plain};
-use crate::errors::{bad_option, exception};
+use crate::errors::exception;
 use crate::inputs::{Input, Inputs};
 use crate::job::Job;
 use crate::model::Model;
 use crate::options::Options;
 use crate::reporter::Reporter;
 
-const CHECK_POSTS: usize = 300;
-const NEXT_POSTS: usize = 50;
 /// A column in which a table may number its rows. As one of weitag's own, it stays out of the sheet.
 const ROW_COLUMN: &str = "weitag_row";
 
@@ -101,19 +99,13 @@ pub fn sample<'py>(
 
     let (sheet, places) = job.run(display, || {
         let output = path.map(|path| SheetOutput::file(path, &inputs.files)).transpose()?;
-        let mut topics = model.as_ref().map(|model| model.labels().to_vec()).unwrap_or_default();
-        let (columns, rows) = if is_next {
-            let mut dataset = inputs.reader.posts_to_label(&names, &topics)?;
-            let chosen = next_to_label(&dataset.corpus, model.as_ref(), size, seed, &job.progress())?;
-            if model.is_none() {
-                topics = dataset.corpus.labels().to_vec();
-            }
-            let rows = chosen.iter().map(|&row| (std::mem::take(&mut dataset.cells[row]), Ticket::Next)).collect();
-            (dataset.columns, rows)
+        let (columns, rows, topics) = if is_next {
+            let next = inputs.reader.next_posts(&names, model.as_ref(), size, seed)?;
+            (next.columns, next.rows, next.topics)
         } else {
             let mut posts = inputs.reader.posts(&names)?;
             let drawn = posts.sample(size, seed)?.drawn;
-            (posts.columns().to_vec(), drawn)
+            (posts.columns().to_vec(), drawn, model.map(|model| model.labels().to_vec()).unwrap_or_default())
         };
         if let Some(output) = output {
             output.write(&columns, rows.clone(), &topics)?;
@@ -165,12 +157,6 @@ fn dates(options: &Options<'_>) -> PyResult<Dates> {
 }
 
 fn grouping(options: &Options<'_>) -> PyResult<Option<Grouping>> {
-    let by = options.get::<String>("by")?;
-    match by.as_deref().and_then(Period::named) {
-        Some(period) => Ok(Some(Grouping::by_period(period, dates(options)?))),
-        None if options.get::<String>("crawled_on")?.is_some() => {
-            Err(bad_option("crawled_on", "it goes with `by` day, week or month"))
-        }
-        None => Ok(by.map(Grouping::by_value)),
-    }
+    let (by, crawled_on) = (options.get::<String>("by")?, options.get::<String>("crawled_on")?);
+    Grouping::named(by.as_deref(), crawled_on.as_deref()).map_err(exception)
 }

@@ -96,6 +96,18 @@ def test_the_next_posts_are_the_commands(crawl: Any, model: weitag.Model, comman
     assert sheet["id"].to_list() == pandas.read_csv("expected.csv")["id"].tolist()
 
 
+def test_there_are_no_next_posts_once_all_are_labelled(labelled: Any) -> None:
+    with pytest.raises(weitag.DataError, match="every post is labelled already"):
+        weitag.sample(labelled, next=True)
+    with pytest.raises(weitag.OptionError, match="at least one post"):
+        weitag.sample(labelled, next=True, n=0)
+
+
+def test_a_report_records_the_second_coder(labelled: Any) -> None:
+    report = weitag.evaluate(test=labelled, second_coder=labelled).report()
+    assert "weitag.evaluate(test=test, second_coder=second_coder)" in report.html
+
+
 def test_a_report_shows_inline_with_text_as_text_and_is_saved(labelled: Any) -> None:
     labelled["labels"] = labelled["labels"].str.replace("体育", '"><script>')
     result = weitag.evaluate(labelled, method="knn", folds=2)

@@ -61,7 +61,8 @@ def evaluate(
     given = native(options, TrainOptions, folds=folds, model=None if data else chosen(model))
     figures, reporter = _weitag.evaluate(training.native(), tests.native(), given, Display(quiet))
 
-    call = call_text("evaluate", data, {"test": test, "model": model, "folds": folds, **options})
+    own = {"test": test, "model": model, "second_coder": second_coder, "folds": folds}
+    call = call_text("evaluate", data, {**own, **options})
     result, kind = Evaluation(reporter, call, quiet), (training if data else tests).kind()
     by_label, mislabels = [], []
     for one in figures["results"]:

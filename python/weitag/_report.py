@@ -80,7 +80,7 @@ def call_text(function: str, data: Iterable[Any], arguments: Mapping[str, Any]) 
     words = [shown(item, "data") if is_path(item) else "data" for item in data]
     for name, value in arguments.items():
         if value is not None and value is not False:
-            is_rows = name in ("test", "check") and not is_path(value)
+            is_rows = name in ("test", "second_coder", "check") and not is_path(value)
             words.append(f"{name}={name if is_rows else shown(value, name)}")
     return f"weitag.{function}({', '.join(words)})"
 

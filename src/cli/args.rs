@@ -1,10 +1,10 @@
 //! The options for reading files, which several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use weitag::files::Reader;
-use weitag::{Trainer, WordLists};
+use weitag::{Model, Trainer, WordLists};
 
 use super::console::Console;
 
@@ -44,6 +44,15 @@ pub fn text_reader(encoding: Option<&str>, console: &Console) -> Result<Reader> 
         Some(name) => reader.encoding(name)?,
         None => reader,
     })
+}
+
+/// The file of a model that is named, unless that is the built-in one.
+pub fn model_file(name: Option<&Path>) -> Option<PathBuf> {
+    name.filter(|name| name.as_os_str() != "built-in").map(Path::to_path_buf)
+}
+
+pub fn load_model(name: &Path) -> Result<Model> {
+    Ok(model_file(Some(name)).map_or_else(|| Ok(Model::built_in()), Model::load)?)
 }
 
 #[derive(clap::Args)]

@@ -1,7 +1,6 @@
 //! `weitag eval`
 
 use std::path::PathBuf;
-use std::slice;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -10,7 +9,7 @@ use weitag::report::Document;
 use weitag::study::{Accuracy, Agreement, Design, Evaluation, Experiment, Findings, Grid, Metric, Outcome, Protocol};
 use weitag::{Method, Model};
 
-use super::args::{InputArgs, SeedArgs};
+use super::args::{InputArgs, SeedArgs, model_file};
 use super::console::Console;
 use super::failure::WrongUsage;
 use super::figures::{FiguresTable, accuracy_table, agreement_table, setting_name};
@@ -124,23 +123,15 @@ impl Args {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        let named = self.inputs.iter().chain(&self.test).chain(&self.model).chain(&self.seeds.files);
+        let model = model_file(self.model.as_deref());
+        let named = self.inputs.iter().chain(&self.test).chain(&model).chain(&self.seeds.files);
         named.chain(self.trainer.words.files()).cloned().collect()
-    }
-
-    /// The first test set, and the coders if there is a second.
-    fn read_tests(&self, reader: &Reader, labels: &[String], has_report: bool) -> Result<(Dataset, Option<Coders>)> {
-        let reader = reader.clone().keep_cells(has_report || self.test.len() > 1);
-        let first = reader.test_set(&self.test[..1], labels)?;
-        let Some(path) = self.test.get(1) else { return Ok((first, None)) };
-        let second = reader.test_set(slice::from_ref(path), &[labels, first.corpus.labels()].concat())?;
-        Ok((first.clone(), Some(Coders::new(first, second)?)))
     }
 }
 
 fn measure_model(args: &Args, reader: &Reader, has_report: bool, console: &Console) -> Result<Measured> {
     let model = args.trainer.model(args.model.as_deref(), reader, console)?;
-    let (rows, coders) = args.read_tests(reader, model.labels(), has_report)?;
+    let (rows, coders) = reader.clone().keep_cells(has_report).test_set_and_coders(&args.test, model.labels())?;
     let mut evaluations = Vec::new();
     if coders.is_some() && args.model.is_none() && !knows_labels(&model, &rows) {
         console.note("these are not the built-in topics, so no model is measured; name one with -m");
@@ -164,7 +155,8 @@ fn measure_methods(args: &Args, reader: &Reader, has_report: bool, console: &Con
     let (experiment, rows, coders) = if args.test.is_empty() {
         (Experiment::cross_validation(&trainer, &training.corpus, args.folds as usize)?, training, None)
     } else {
-        let (test, coders) = args.read_tests(reader, &[training.corpus.labels(), &topics].concat(), has_report)?;
+        let labels = [training.corpus.labels(), &topics].concat();
+        let (test, coders) = reader.clone().keep_cells(has_report).test_set_and_coders(&args.test, &labels)?;
         (Experiment::hold_out(&trainer, &training.corpus, &test.corpus)?, test, coders)
     };
     Ok(Measured { evaluations: experiment.evaluate(&settings)?, experiment: Some((experiment, grid)), rows, coders })

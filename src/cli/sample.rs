@@ -2,18 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use weitag::Model;
 use weitag::files::{Cell, Reader, SheetOutput};
-use weitag::study::{Sample, Ticket, next_to_label};
+use weitag::study::{CHECK_POSTS, NEXT_POSTS, Sample};
 
-use super::args::InputArgs;
+use super::args::{InputArgs, load_model, model_file};
 use super::console::Console;
 use super::layout::{percent, shell_word};
 use crate::wording::counted;
-
-const CHECK_POSTS: usize = 300;
-const NEXT_POSTS: usize = 50;
 
 /// Write a sheet of posts to label: a random one to check the shares by, or those that teach most
 #[derive(clap::Args)]
@@ -25,8 +22,8 @@ pub struct Args {
     /// Files or folders of posts; with --next, also the sheets that are labelled already; - is standard input
     #[arg(required = true, value_name = "POSTS")]
     inputs: Vec<PathBuf>,
-    /// The number of posts [default: 300; 50 with --next]
-    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..),
+          help = format!("The number of posts [default: {CHECK_POSTS}; {NEXT_POSTS} with --next]"))]
     sample_size: Option<u32>,
     /// The sheet to write, .xlsx or .csv; one that holds labels is never replaced
     #[arg(short, long, value_name = "SHEET")]
@@ -54,15 +51,6 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     } else {
         draw_at_random(args, &reader, model, output, console)
     }
-}
-
-/// The file that `-m` names, unless it names the built-in model.
-pub fn model_file(name: Option<&Path>) -> Option<PathBuf> {
-    name.filter(|name| name.as_os_str() != "built-in").map(Path::to_path_buf)
-}
-
-pub fn load_model(name: &Path) -> Result<Model> {
-    Ok(model_file(Some(name)).map_or_else(|| Ok(Model::built_in()), Model::load)?)
 }
 
 fn draw_at_random(
@@ -127,24 +115,13 @@ fn choose_next(
     console: &Console,
 ) -> Result<()> {
     let size = args.sample_size.map_or(NEXT_POSTS, |size| size as usize);
-    let mut dataset = reader.posts_to_label(&args.inputs, model.map_or(&[], Model::labels))?;
-    let corpus = &dataset.corpus;
-    if !corpus.is_empty() && corpus.labelled() == corpus.len() {
-        bail!("every post is labelled already; to choose among them all the same, add --label-column none");
-    }
-    let chosen = next_to_label(corpus, model, size, args.seed, &console.progress())?;
-    if chosen.is_empty() {
-        bail!("no post is left to label: each is without text, labelled already, or a near copy of one that is");
-    }
-    let rows = chosen.iter().map(|&row| (std::mem::take(&mut dataset.cells[row]), Ticket::Next)).collect();
-    output.write(&dataset.columns, rows, model.map_or(corpus.labels(), Model::labels))?;
+    let next = reader.next_posts(&args.inputs, model, size, args.seed)?;
+    let chosen = counted(next.rows.len(), "post");
+    output.write(&next.columns, next.rows, &next.topics)?;
 
     console.clear_bar();
     let sheet = shell_word(&args.output.to_string_lossy());
-    console.note(&format!("wrote {sheet}: {} of {}", counted(chosen.len(), "post"), corpus.len()));
-    if chosen.len() < size {
-        console.warn("that is all there are: the others are without text, labelled already, or near copies");
-    }
+    console.note(&format!("wrote {sheet}: {chosen} of {}", next.posts));
     console
         .note("Fill in labels, with | between topics and 无 for none, then give it to `weitag train` with the posts.");
     Ok(())

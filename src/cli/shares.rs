@@ -1,20 +1,18 @@
 //! `weitag shares`
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use weitag::Model;
 use weitag::files::Output;
 use weitag::report::Document;
-use weitag::study::{Dates, Group, Grouping, Period, ShareOptions, Shares};
+use weitag::study::{Group, Grouping, ShareOptions, Shares};
 
-use super::args::InputArgs;
+use super::args::{InputArgs, load_model, model_file};
 use super::console::Console;
-use super::failure::WrongUsage;
 use super::layout::{aligned, clipped, percent};
 use super::report::ReportArgs;
-use super::sample::{load_model, model_file};
 use crate::wording::counted;
 
 /// Give each topic's share of the posts, overall or by time, with error bars
@@ -63,7 +61,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let reader = args.input.reader(console)?;
-    let grouping = args.by.as_deref().map(|by| grouping(by, args.crawled_on.as_deref())).transpose()?;
+    let grouping = Grouping::named(args.by.as_deref(), args.crawled_on.as_deref())?;
     let path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     let inputs: Vec<PathBuf> =
         args.inputs.iter().chain(&args.check).cloned().chain(model_file(args.model.as_deref())).collect();
@@ -98,19 +96,10 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 }
 
 fn prepared_model(args: &Args) -> Result<Model> {
-    let model = load_model(args.model.as_deref().unwrap_or(Path::new("built-in")))?;
+    let model = args.model.as_deref().map_or_else(|| Ok(Model::built_in()), load_model)?;
     let seed = args.seed.unwrap_or(model.seed());
     model.prepare();
     Ok(model.with_seed(seed))
-}
-
-fn grouping(by: &str, crawled_on: Option<&str>) -> Result<Grouping> {
-    match (Period::named(by), crawled_on) {
-        (Some(period), Some(when)) => Ok(Grouping::by_period(period, Dates::crawled_on(when)?)),
-        (Some(period), None) => Ok(Grouping::by_period(period, Dates::new())),
-        (None, Some(_)) => bail!(WrongUsage("--crawled-on: it goes with --by day, week or month".into())),
-        (None, None) => Ok(Grouping::by_value(by)),
-    }
 }
 
 fn summary(shares: &Shares) -> String {

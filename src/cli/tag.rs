@@ -9,7 +9,7 @@ use weitag::files::{Output, Posts, TaggedBatch};
 use weitag::report::Document;
 use weitag::study::{OverviewBuilder, TagCounts};
 
-use super::args::InputArgs;
+use super::args::{InputArgs, model_file};
 use super::console::Console;
 use super::report::ReportArgs;
 use super::tag_view;
@@ -47,8 +47,13 @@ pub struct Args {
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let reader = args.input.reader(console)?;
     let path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let inputs: Vec<PathBuf> =
-        args.inputs.iter().chain(&args.model).chain(args.trainer.words.files()).cloned().collect();
+    let inputs: Vec<PathBuf> = args
+        .inputs
+        .iter()
+        .chain(&model_file(args.model.as_deref()))
+        .chain(args.trainer.words.files())
+        .cloned()
+        .collect();
     let report = args.report.begin(&inputs, path, console)?;
     let output = match path {
         Some(path) => Some(Output::file(path, &inputs)?),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use weitag::files::ModelOutput;
 use weitag::{Learnt, Model, TopicSummary};
 
-use super::args::InputArgs;
+use super::args::{InputArgs, SeedArgs, load_model};
 use super::console::Console;
 use super::layout::aligned;
 use super::trainer_args::TrainerArgs;
@@ -28,9 +28,8 @@ pub struct Args {
     /// Where to save the model
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// A file, or a folder of files, with a line of words per topic; the posts then need no labels
-    #[arg(long, value_name = "FILE")]
-    seeds: Vec<PathBuf>,
+    #[command(flatten)]
+    seeds: SeedArgs,
     /// Start from what this model knows, and keep its topics: a file, or built-in
     #[arg(long, value_name = "MODEL")]
     from: Option<PathBuf>,
@@ -45,19 +44,14 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let reader = args.input.reader(console)?;
-    let mut trainer = args.trainer.single_trainer(&reader, console)?.keep_examples(args.keep_examples);
-    let inputs: Vec<PathBuf> =
-        args.inputs.iter().chain(&args.seeds).chain(&args.from).chain(args.trainer.words.files()).cloned().collect();
+    let trainer = args.trainer.single_trainer(&reader, console)?.keep_examples(args.keep_examples);
+    let named = args.inputs.iter().chain(&args.seeds.files).chain(&args.from);
+    let inputs: Vec<PathBuf> = named.chain(args.trainer.words.files()).cloned().collect();
     let file = ModelFile::create(&args.output, &inputs)?;
 
-    let mut topics: Vec<String> = Vec::new();
-    if !args.seeds.is_empty() {
-        let seeds = reader.seeds(&args.seeds)?;
-        topics.extend(seeds.topics().into_iter().map(String::from));
-        trainer = trainer.seeds(seeds);
-    }
-    if let Some(path) = &args.from {
-        let base = if path.as_os_str() == "built-in" { Model::built_in() } else { Model::load(path)? };
+    let (mut trainer, mut topics) = args.seeds.add_to(trainer, &reader)?;
+    if let Some(name) = &args.from {
+        let base = load_model(name)?;
         topics.extend_from_slice(base.labels());
         trainer = trainer.start_from(base);
     }

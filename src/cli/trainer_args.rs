@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use weitag::files::Reader;
 use weitag::{Distance, Error, Method, Model, Parameter, Parameters, Part, Setting, TagLimits, Trainer};
 
-use super::args::WordArgs;
+use super::args::{WordArgs, load_model};
 use super::console::Console;
 use super::failure::WrongUsage;
 use super::flags::flag;
@@ -124,7 +124,7 @@ impl TrainerArgs {
             let problem = "a saved model (-m) keeps what it was trained with; give this option to `train`";
             bail!(WrongUsage(format!("{}: {problem}", flag(setting))));
         }
-        let model = Model::load(path)?;
+        let model = load_model(path)?;
         let Some(seed) = self.seed else { return Ok(model) };
         let model = model.with_seed(seed);
         if model.seed() != seed {

@@ -1,25 +1,16 @@
-//! The topics of some files' posts: the table with each post's topic, and the seeds file.
+//! The topics of some files' posts, and their table with each post's topic.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use super::dataset::own_name;
+use super::dataset::{FOUND_TOPIC, own_name};
 use super::group_values::GroupValues;
-use super::guard::{protect_inputs, replace_only};
 use super::output::CHUNK_ROWS;
-use super::table::{Cell, MAX_XLSX_ROWS, OutputFormat, TableWriter, extension, too_large_for_xlsx};
+use super::table::{Cell, MAX_XLSX_ROWS, OutputFormat, TableWriter, too_large_for_xlsx};
 use super::{Output, Posts};
-use crate::atomic::{check_writable, write_file};
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
 use crate::setting::Setting;
 use crate::study::{Dates, Day, DiscoverOptions, Discovery, discover};
 use crate::text::warm_up;
 use crate::wording::counted;
-
-/// No seeds file that weitag writes is as long.
-const MOST_SEEDS_BYTES: u64 = 1 << 22;
 
 /// What is kept of the rows.
 #[derive(Default)]
@@ -69,7 +60,7 @@ impl Posts {
         let found = discover(&corpus, options, &progress)?.with_days(&days);
         if let Some(output) = assigned {
             progress.start("writing", 0);
-            let mut writer = output.open(&[self.columns(), &[own_name("topic", self.columns())]].concat())?;
+            let mut writer = output.open(&[self.columns(), &[own_name(FOUND_TOPIC, self.columns())]].concat())?;
             match again {
                 Some(posts) => posts.write_with_topics(&corpus, &found, &mut writer)?,
                 None => write_rows(cells, 0, &found, &mut writer)?,
@@ -131,46 +122,4 @@ fn write_rows(rows: Vec<Vec<Cell>>, first: usize, found: &Discovery, writer: &mu
         writer.write(writer.encoder().encode(chunk))?;
     }
     Ok(())
-}
-
-/// Where the seeds of a [`Discovery`] are to be saved. It replaces only such a file that nobody has edited.
-#[must_use]
-pub struct SeedsOutput(PathBuf);
-
-impl SeedsOutput {
-    /// Checks the path. Nothing there changes until [`SeedsOutput::save`].
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Option`] if it is one of `inputs`, is named like a table, or holds anything but unedited
-    /// seeds, and [`Error::Io`] if it cannot be written.
-    pub fn file(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
-        let output = Self(path.as_ref().into());
-        protect_inputs(Setting::Output, &output.0, inputs)?;
-        if ["csv", "tsv", "xlsx", "xls", "json", "jsonl"].contains(&extension(&output.0).as_str()) {
-            let problem = format!("seeds go to a text file, such as topics.txt; {} writes the table", Setting::Assign);
-            return Err(Error::option(Setting::Output, problem));
-        }
-        output.check_unedited()?;
-        check_writable(&output.0)?;
-        Ok(output)
-    }
-
-    /// Writes [`Discovery::seeds_text`].
-    ///
-    /// # Errors
-    ///
-    /// As for [`SeedsOutput::file`], since the file may have been edited meanwhile.
-    pub fn save(self, discovery: &Discovery) -> Result<()> {
-        self.check_unedited()?;
-        write_file(&self.0, discovery.seeds_text().as_bytes())
-    }
-
-    fn check_unedited(&self) -> Result<()> {
-        replace_only(Setting::Output, &self.0, "an earlier discovery's, or has been edited since", |path| {
-            let mut text = String::new();
-            let read = File::open(path).and_then(|file| file.take(MOST_SEEDS_BYTES).read_to_string(&mut text));
-            read.is_ok() && Discovery::is_unedited_seeds_text(&text)
-        })
-    }
 }

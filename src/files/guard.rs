@@ -1,11 +1,13 @@
 //! Checks that an output takes the place of nothing that the user would miss.
 //! Each takes the setting that named the output, for its message.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::held_labels::holds_users_labels;
 use super::table::expand;
 use crate::atomic::replaced_file;
 use crate::error::{Error, Result};
@@ -26,6 +28,16 @@ pub fn protect_inputs(setting: Setting, output: &Path, inputs: &[PathBuf]) -> Re
     Ok(())
 }
 
+/// Fails if writing to `output` would replace labels that the user gave.
+pub fn protect_labels(setting: Setting, output: &Path) -> Result<()> {
+    if replaced_file(output)?.is_some_and(|target| holds_users_labels(&target)) {
+        let problem =
+            format!("{} holds labels, so it is not replaced; move it away or write elsewhere", output.display());
+        return Err(Error::option(setting, problem));
+    }
+    Ok(())
+}
+
 /// Fails if writing to `output` would replace a file that has content and that `is_kind` does not recognise.
 ///
 /// `kind` completes "this file is not …", as in "a weitag model".
@@ -39,6 +51,19 @@ pub fn replace_only(setting: Setting, output: &Path, kind: &str, is_kind: impl F
         return Err(Error::option(setting, problem));
     }
     Ok(())
+}
+
+/// Whether weitag wrote a workbook last. It gives each a fixed date, and a spreadsheet program the true one.
+pub fn is_unedited_workbook(path: &Path) -> bool {
+    workbook_properties(path).is_ok_and(|properties| properties.contains(">2000-01-01T00:00:00Z</dcterms:modified>"))
+}
+
+fn workbook_properties(path: &Path) -> io::Result<String> {
+    const LONGEST_PROPERTIES: u64 = 1 << 16;
+    let mut archive = zip::ZipArchive::new(File::open(path)?)?;
+    let mut properties = String::new();
+    archive.by_name("docProps/core.xml")?.take(LONGEST_PROPERTIES).read_to_string(&mut properties)?;
+    Ok(properties)
 }
 
 /// Only of a regular file, as opening a pipe would block.

@@ -16,14 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coders;
 mod dataset;
 mod discovery;
+mod flat_table;
 mod group_values;
 pub(crate) mod guard;
+mod held_labels;
+mod next;
 mod output;
 mod posts;
 mod reader;
-mod review;
+mod seeds_output;
 mod shares;
 mod sheet;
 pub(crate) mod table;
@@ -31,16 +35,19 @@ mod tagging;
 #[cfg(feature = "labelling")]
 mod whole_posts;
 
+pub use self::coders::Coders;
 #[cfg(feature = "labelling")]
 pub(crate) use self::dataset::means_missing;
 pub use self::dataset::{Dataset, Source, own_columns as tag_columns};
-pub use self::discovery::SeedsOutput;
+#[cfg(feature = "report")]
+pub(crate) use self::flat_table::FlatTable;
+pub use self::next::NextPosts;
 pub use self::output::{ModelOutput, Output, discard_drafts};
 pub use self::posts::{Batch, Posts};
 pub use self::reader::Reader;
-pub use self::review::Coders;
-#[cfg(feature = "report")]
-pub(crate) use self::review::FlatTable;
+pub use self::seeds_output::SeedsOutput;
+#[cfg(feature = "labelling")]
+pub(crate) use self::sheet::ADDED_COLUMNS as SHEET_COLUMNS;
 pub use self::sheet::SheetOutput;
 pub use self::table::{Cell, MemoryTable};
 pub use self::tagging::TaggedBatch;

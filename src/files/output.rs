@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::guard::{protect_inputs, replace_only};
+use super::guard::{protect_inputs, protect_labels, replace_only};
 use super::table::{Cell, OutputFormat, Sink, TableWriter};
 use crate::atomic::{self, AtomicFile, check_writable};
 use crate::error::{Error, Result};
@@ -29,25 +29,18 @@ enum Target {
 }
 
 impl Output {
-    /// Fails if it would replace a file that has content.
-    pub(super) fn refuse_to_replace(&self) -> Result<()> {
-        match &self.target {
-            Target::File(path) => replace_only(Setting::Output, path, "empty", |_| false),
-            _ => Ok(()),
-        }
-    }
-
     /// A file in the format of its extension: `.xlsx`, `.tsv`, `.jsonl`, `.json`, or else CSV.
     ///
     /// # Errors
     ///
-    /// [`Error::Option`] if it is one of `inputs` or has the extension of another format, and [`Error::Io`] if
-    /// it cannot be written.
+    /// [`Error::Option`] if it is one of `inputs`, holds labels that the user gave, or has the extension of another
+    /// format, and [`Error::Io`] if it cannot be written.
     pub fn file(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
         let path = path.as_ref();
         let format = OutputFormat::of(path)?;
         protect_inputs(Setting::Output, path, inputs)?;
         check_writable(path)?;
+        protect_labels(Setting::Output, path)?;
         Ok(Self { name: path.display().to_string(), format, target: Target::File(path.into()), is_verbatim: false })
     }
 

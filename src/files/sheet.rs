@@ -1,25 +1,23 @@
 //! Sheets to label: writing one, and reading it back as a check sample.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::dataset::{PREFIX, may_show_tags};
-use super::guard::replace_only;
+use super::dataset::{FOUND_TOPIC, is_weitag_name, may_show_tags};
+use super::guard::{protect_labels, replace_only};
+use super::held_labels;
 use super::table::{Cell, MemoryTable, OutputFormat, TableToLabel};
 use super::{Dataset, Output, Posts, Reader};
-use crate::atomic::AtomicFile;
+use crate::atomic::write_file;
 use crate::error::{Error, Result};
 use crate::labels::NO_TOPIC;
 use crate::progress::Progress;
 use crate::setting::Setting;
 use crate::study::{CheckSample, Sample, Sampler, Ticket};
 
-const LABELS: &str = "labels";
-/// The column that discovery adds.
-const FOUND_TOPIC: &str = "topic";
+pub const LABELS: &str = "labels";
 const ORDER: &str = "weitag_order";
 const TICKET: &str = "weitag_draw";
-const ADDED_COLUMNS: [&str; 3] = [LABELS, ORDER, TICKET];
+pub const ADDED_COLUMNS: [&str; 3] = [LABELS, ORDER, TICKET];
 
 /// Where a sheet to label is to be written. It replaces only an empty file, or a sheet that nobody has labelled.
 #[must_use]
@@ -33,14 +31,14 @@ impl SheetOutput {
     ///
     /// # Errors
     ///
-    /// As for [`Output::file`], and [`Error::Option`] if it holds labels or is no sheet.
+    /// As for [`Output::file`], and [`Error::Option`] if it is no sheet.
     pub fn file(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
         let path = path.as_ref();
         if path.as_os_str() == "-" {
             return Err(Error::option(Setting::Output, "a sheet goes to a file; name one, such as check.xlsx"));
         }
         let output = Output::file(path, inputs)?;
-        protect_labels(path)?;
+        replace_only(Setting::Output, path, "an unlabelled sheet of weitag's", is_sheet)?;
         Ok(Self { path: path.into(), output })
     }
 
@@ -50,7 +48,7 @@ impl SheetOutput {
     ///
     /// As for [`Output::write`], and [`Error::Option`] if the file has been labelled in the meantime.
     pub fn write(self, columns: &[String], rows: Vec<(Vec<Cell>, Ticket)>, topics: &[String]) -> Result<()> {
-        protect_labels(&self.path)?;
+        protect_labels(Setting::Output, &self.path)?;
         let sheet = MemoryTable::to_label(columns, rows);
         if self.output.format != OutputFormat::Xlsx {
             return self.output.write(sheet.columns(), sheet.rows().to_vec());
@@ -59,9 +57,7 @@ impl SheetOutput {
         let labels_column = sheet.columns().len() - ADDED_COLUMNS.len();
         let bytes =
             TableToLabel { columns: sheet.columns(), rows: sheet.rows(), labels_column, topics }.to_xlsx(name)?;
-        let mut file = AtomicFile::create(&self.path)?;
-        file.write_all(&bytes).map_err(|e| Error::io(name, e))?;
-        file.commit()
+        write_file(&self.path, &bytes)
     }
 }
 
@@ -72,9 +68,7 @@ impl MemoryTable {
     pub fn to_label(columns: &[String], rows: Vec<(Vec<Cell>, Ticket)>) -> Self {
         let is_kept: Vec<bool> = columns
             .iter()
-            .map(|name| {
-                name != LABELS && name != FOUND_TOPIC && !name.starts_with(PREFIX) && !may_show_tags(name, columns)
-            })
+            .map(|name| name != LABELS && name != FOUND_TOPIC && !is_weitag_name(name) && !may_show_tags(name, columns))
             .collect();
         let mut titles = kept(columns.to_vec(), &is_kept);
         let labels_column = titles.len();
@@ -95,24 +89,13 @@ fn is_ticket_column(name: &str) -> bool {
     name.to_lowercase().chars().filter(char::is_ascii_alphabetic).eq(TICKET.chars().filter(char::is_ascii_alphabetic))
 }
 
-fn kept<T>(items: Vec<T>, is_kept: &[bool]) -> Vec<T> {
-    items.into_iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(item, _)| item).collect()
+fn is_sheet(file: &Path) -> bool {
+    held_labels::open(file, None).is_some_and(|table| table.columns.ends_with(&ADDED_COLUMNS.map(String::from)))
 }
 
-fn protect_labels(path: &Path) -> Result<()> {
-    let mut has_labels = false;
-    let outcome = replace_only(Setting::Output, path, "an unlabelled sheet of weitag's", |file| {
-        // Any column will do for the posts, and this one is known to be there.
-        let Ok(sheet) = Reader::new().text_columns([TICKET]).posts_to_label(&[file.into()], &[]) else { return false };
-        has_labels = sheet.corpus.labelled() > 0;
-        !has_labels && sheet.columns.ends_with(&ADDED_COLUMNS.map(String::from))
-    });
-    if has_labels {
-        let problem =
-            format!("{} holds labels, so it is not replaced; give the new sheet another name", path.display());
-        return Err(Error::option(Setting::Output, problem));
-    }
-    outcome
+/// A row's cells, or a header's names, in the columns that are kept.
+pub fn kept<T>(items: Vec<T>, is_kept: &[bool]) -> Vec<T> {
+    items.into_iter().zip(is_kept).filter_map(|(item, &is_kept)| is_kept.then_some(item)).collect()
 }
 
 impl Posts {
@@ -155,9 +138,9 @@ impl Reader {
         sample.map_err(|error| Error::in_file(path.display(), error))
     }
 
-    /// Reads a crawl together with the sheets that have been labelled, with their cells, to choose the next posts
-    /// from. Only a column that is named as the labels, or mostly holds `topics`, is taken for labels.
-    pub fn posts_to_label(&self, paths: &[PathBuf], topics: &[String]) -> Result<Dataset> {
+    /// Reads a crawl and any sheets, with their cells. Only a column that is named as the labels, or mostly holds
+    /// `topics`, is taken for labels.
+    pub(super) fn posts_to_label(&self, paths: &[PathBuf], topics: &[String]) -> Result<Dataset> {
         self.progress.start("reading", 0);
         self.clone().keep_cells(true).read(paths, &[topics, &[NO_TOPIC.into()]].concat(), false)
     }

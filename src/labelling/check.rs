@@ -6,9 +6,8 @@ use super::crawl::{Crawl, PostId};
 use super::store::{Label, Ledger};
 use crate::corpus::Corpus;
 use crate::error::Result;
-use crate::study::{CheckSample, Sampler, Ticket};
+use crate::study::{CHECK_POSTS, CheckSample, Sampler, Ticket};
 
-const USUAL_SIZE: usize = 300;
 /// Each check label rewrites the sample's table.
 pub const LARGEST_SIZE: usize = 20_000;
 /// Fewer labels than this correct nothing.
@@ -29,7 +28,7 @@ pub struct Check {
 impl Check {
     /// A small crawl keeps most of its posts to learn from.
     pub fn first_size(crawl: &Crawl) -> usize {
-        (crawl.shuffled.len() / 3).clamp(1, USUAL_SIZE)
+        (crawl.shuffled.len() / 3).clamp(1, CHECK_POSTS)
     }
 
     pub fn draw(crawl: &Crawl, size: usize, seed: u64) -> Result<Self> {

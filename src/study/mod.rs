@@ -43,9 +43,11 @@ pub use self::findings::Findings;
 pub(crate) use self::findings::{Compared, LabelDistribution};
 pub use self::grid::Grid;
 pub use self::inspection::{Inspection, Preview, inspect};
-pub use self::next::next_to_label;
+pub use self::next::{NEXT_POSTS, next_to_label};
 pub use self::overview::{Overview, OverviewBuilder, TopicOverview, TopicPair};
-pub use self::sample::{Draw, Sample, Sampler, Ticket};
+#[cfg(feature = "files")]
+pub(crate) use self::sample::check_sample_size;
+pub use self::sample::{CHECK_POSTS, Draw, Sample, Sampler, Ticket};
 pub use self::shares::{CheckSample, CheckSummary, Group, Grouping, Peak, Share, ShareCounter, ShareOptions, Shares};
 pub use self::tag_counts::TagCounts;
 pub use self::tuning::{Tuner, Tuning};

@@ -13,6 +13,8 @@ use crate::progress::Progress;
 use crate::text::WordLists;
 use crate::vectors::{Entry, Idf, Kind, Sparse, pick};
 
+/// How many posts are usually labelled before training again.
+pub const NEXT_POSTS: usize = 50;
 /// The posts that are looked at; a larger crawl is sampled.
 const MOST_CANDIDATES: usize = 30_000;
 /// Posts are drawn from this many times their number of the least sure ones. The very least sure are often

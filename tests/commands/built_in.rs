@@ -94,3 +94,11 @@ fn each_topic_has_600_words_and_all_that_is_built_in_is_under_10_mb() {
     }
     assert!(bytes <= 10_000_000, "{bytes}");
 }
+
+#[test]
+fn every_command_that_takes_a_model_knows_the_built_in_one_by_name() {
+    let work = workdir();
+    for command in ["tag few.csv --report tagged", "eval --test few.csv --report measured", "explain 主队绝杀"] {
+        assert_eq!(work.ok(&words(&format!("{command} -m built-in"))).stdout, work.ok(&words(command)).stdout);
+    }
+}

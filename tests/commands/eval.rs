@@ -229,7 +229,12 @@ fn the_sheet_of_disagreements_is_a_test_set_once_they_are_settled() {
     assert!(disputed.iter().all(|row| row[2].is_empty() && row[3] != row[4]));
     assert!(others.len() == 102 && others.iter().all(|row| row[2] == row[4]));
     work.ok(&words("eval --test settle.csv")).prints("102 test rows");
-    work.misused(&words("eval --test wu.csv --test li.csv -o settle.csv")).says("so it is not replaced");
+    work.ok(&words("eval --test wu.csv --test li.csv -o settle.csv"));
+    let settled = work.read("settle.csv").replacen(",,", ",科技,", 1);
+    work.write("settle.csv", &settled);
+    // The missing file would be the error if it were read first.
+    work.misused(&words("eval --test wu.csv --test missing.csv -o settle.csv")).says("settle.csv holds labels");
+    assert_eq!(work.read("settle.csv"), settled);
     assert!(work.read("out/report.md").contains("kappa, with each distinct set of labels as one category, is 0.7855"));
 }
 

@@ -13,6 +13,7 @@ mod label;
 mod labels;
 mod learning;
 mod methods;
+mod outputs;
 mod privacy;
 mod readme;
 mod released_formats;

@@ -25,13 +25,16 @@ use std::path::{Path, PathBuf};
 
 #[cfg(feature = "labelling")]
 pub use self::column_names::ORIGINAL;
+pub use self::column_names::{may_mean_text, means_labels};
 pub use self::field::Field;
+pub use self::label_cells::is_missing;
 #[cfg(feature = "labelling")]
 pub use self::label_cells::means_missing;
 use self::labels::{LabelReader, Labels};
 pub use self::numeric::is_numeric_file;
-pub use self::own_columns::own_name;
-pub use self::own_columns::{PREFIX, may_show_tags, own_columns};
+pub use self::own_columns::{
+    FOUND_TOPIC, PREFIX, earlier_output, is_weitag_name, may_show_tags, own_columns, own_name,
+};
 pub use self::post_reader::{Post, Source};
 pub use self::tables::Tables;
 use super::table::{Cell, FormatOptions, MemoryTable};
@@ -114,6 +117,13 @@ impl Dataset {
         let labels = label_reader.finish(&mut tables.sources)?;
         let corpus = labelled(&Corpus::from_posts(texts)?, labels).map_err(blame_label_column)?;
         Ok(Self { columns: tables.columns, cells, ..Self::new(corpus, tables.sources) })
+    }
+}
+
+impl From<Corpus> for Dataset {
+    /// For rows that came from no file.
+    fn from(corpus: Corpus) -> Self {
+        Self { corpus, sources: Vec::new(), columns: Vec::new(), cells: Vec::new() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The columns that `tag` adds: how they are named, and how they are known again.
+//! The columns that `tag` and `discover` add: how they are named, and how they are known again.
 
 use super::post_reader::Source;
 use crate::files::table::Row;
@@ -6,6 +6,8 @@ use crate::model::Status;
 use crate::setting::Setting;
 
 pub const PREFIX: &str = "weitag_";
+/// The column that discovery adds.
+pub const FOUND_TOPIC: &str = "topic";
 const SCORE: &str = "score:";
 
 /// The columns that tagging adds: `tags`, `status` and a score per label, prefixed

@@ -8,10 +8,10 @@ use std::sync::{Arc, Mutex};
 use super::{Label, Ledger};
 use crate::atomic::write_file;
 use crate::error::{Error, Result};
-use crate::files::{Cell, Output};
+use crate::files::{Cell, Output, SHEET_COLUMNS};
 use crate::labelling::check::Check;
 use crate::labelling::{locked, topics};
-use crate::labels::NO_TOPIC;
+use crate::labels::label_text;
 
 #[derive(Debug, Clone, Copy)]
 pub enum PlainFile {
@@ -37,7 +37,7 @@ impl PlainFile {
                 let rows = ledger.labels.values().map(|label| vec![text_cell(&label.text), labels_cell(label, ledger)]);
                 self.csv(&["text", "labels"], rows.collect())
             }
-            Self::Check => self.csv(&["text", "labels", "weitag_order", "weitag_draw"], check_rows(ledger, check)),
+            Self::Check => self.csv(&[&["text"][..], &SHEET_COLUMNS].concat(), check_rows(ledger, check)),
             Self::Seeds => Ok(topics::seeds_file(ledger).into_bytes()),
         }
     }
@@ -71,7 +71,7 @@ fn text_cell(text: &str) -> Cell {
 }
 
 fn labels_cell(label: &Label, ledger: &Ledger) -> Cell {
-    Cell::Text(if label.topics.is_empty() { NO_TOPIC.into() } else { ledger.names(&label.topics).join("|") })
+    Cell::Text(label_text(&ledger.names(&label.topics)))
 }
 
 #[derive(Clone)]

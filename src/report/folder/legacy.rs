@@ -1,10 +1,11 @@
 //! Recognising a report of weitag 0.1.0, which wrote no manifest. New tables need no entry here.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
+
+use crate::files::guard::is_unedited_workbook;
 
 const FIGURES: &str = "figures.json";
 const WORKBOOK: &str = "disagreements.xlsx";
@@ -59,7 +60,7 @@ pub fn unchanged_files(folder: &Path) -> BTreeSet<String> {
             names.insert(name.to_owned());
         }
     }
-    if has_our_fixed_date(&folder.join(WORKBOOK)).unwrap_or(false) {
+    if is_unedited_workbook(&folder.join(WORKBOOK)) {
         names.insert(WORKBOOK.to_owned());
     }
     names
@@ -71,13 +72,4 @@ fn modified(path: &Path) -> io::Result<SystemTime> {
 
 fn holds(path: &Path, signature: &str) -> bool {
     path.is_file() && fs::read_to_string(path).is_ok_and(|text| text.contains(signature))
-}
-
-/// A spreadsheet program that saves a workbook records the true time in it.
-fn has_our_fixed_date(workbook: &Path) -> io::Result<bool> {
-    const LONGEST_PROPERTIES: u64 = 1 << 16;
-    let mut archive = zip::ZipArchive::new(File::open(workbook)?)?;
-    let mut properties = String::new();
-    archive.by_name("docProps/core.xml")?.take(LONGEST_PROPERTIES).read_to_string(&mut properties)?;
-    Ok(properties.contains(">2000-01-01T00:00:00Z</dcterms:modified>"))
 }

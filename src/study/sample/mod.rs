@@ -15,6 +15,9 @@ use crate::error::{DataFault, Error, Result};
 use crate::setting::Setting;
 use crate::text::Cleaning;
 
+/// The usual size of a sample to check the shares by.
+pub const CHECK_POSTS: usize = 300;
+
 /// Draws posts at random from a crawl of any size, and holds no more than it is to draw. `T` is what the caller
 /// keeps of each, such as its row.
 ///
@@ -57,9 +60,7 @@ impl<T> Sampler<T> {
     ///
     /// If `size` is 0.
     pub fn new(size: usize, seed: u64) -> Result<Self> {
-        if size == 0 {
-            return Err(Error::option(Setting::SampleSize, "a sample needs at least one post; 300 suits most studies"));
-        }
+        check_sample_size(size)?;
         Ok(Self { size, seed, crawl: CrawlHash::default(), least: BTreeMap::new() })
     }
 
@@ -103,6 +104,14 @@ impl<T> Sample<T> {
         let size = self.drawn.len() as f64;
         interval_at_size(share, size / unchecked_part(size, self.posts))
     }
+}
+
+pub(crate) fn check_sample_size(size: usize) -> Result<()> {
+    if size == 0 {
+        let problem = format!("a sample needs at least one post; {CHECK_POSTS} suits most studies");
+        return Err(Error::option(Setting::SampleSize, problem));
+    }
+    Ok(())
 }
 
 /// SplitMix64's output for a row. No two rows have the same.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::error::{Error, Result};
+use crate::setting::Setting;
 use crate::study::{Dates, Day, Period};
 
 /// The name of the whole crawl, as a group.
@@ -34,9 +36,21 @@ impl Grouping {
         Self { name: name.into(), time: None }
     }
 
-    /// The name of the group of a post with this value.
-    pub fn group_of(&self, value: &str) -> String {
-        self.name_of(&self.key_of(value)).into_owned()
+    /// The grouping that a user means by `day`, `week`, `month` or a column's name. `crawled_on` is as for
+    /// [`Dates::crawled_on`].
+    ///
+    /// # Errors
+    ///
+    /// If `crawled_on` is no date, or is given without a period.
+    pub fn named(by: Option<&str>, crawled_on: Option<&str>) -> Result<Option<Self>> {
+        match (by.and_then(Period::named), crawled_on) {
+            (Some(period), Some(when)) => Ok(Some(Self::by_period(period, Dates::crawled_on(when)?))),
+            (Some(period), None) => Ok(Some(Self::by_period(period, Dates::new()))),
+            (None, None) => Ok(by.map(Self::by_value)),
+            (None, Some(_)) => {
+                Err(Error::option(Setting::CrawledOn, format!("it goes with {} day, week or month", Setting::By)))
+            }
+        }
     }
 
     pub(super) fn key_of(&self, value: &str) -> GroupKey {

@@ -59,7 +59,7 @@ impl Shares {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Group {
-    /// As [`Grouping::group_of`] gives it.
+    /// Its value, or its period as [`Period::group_of`] names it.
     pub name: String,
     /// Its first day, if it is a period.
     pub start: Option<Day>,
