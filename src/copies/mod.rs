@@ -1,6 +1,7 @@
 //! Near copies: posts whose character 3-grams have a Jaccard similarity of 0.8 or more, found by MinHash.
 
 mod minhash;
+mod post_hash;
 mod signatures;
 mod stream;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use self::minhash::{BANDS, band_keys, min_hash};
 pub use self::minhash::{Shingles, mixed, shingles_of_numbers, shingles_of_post};
+pub use self::post_hash::PostHash;
 pub use self::signatures::{Signature, Signatures};
 pub use self::stream::Originals;
 

@@ -11,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 pub use self::analysis::{Analysis, SharedAnalyser, TermSettings};
 pub use self::built_in::built_in_posts;
@@ -18,6 +19,7 @@ pub use self::examples::{Examples, Items, check_later_post_lengths, check_post_l
 pub use self::numeric::Columns;
 #[cfg(feature = "files")]
 pub use self::numeric::{MAX_FEATURES, MAX_MAGNITUDE, NumericRow};
+use crate::copies::PostHash;
 use crate::error::{DataFault, Error, Result};
 use crate::labels::{LabelSet, MAX_LABELS, label_counts, means_no_topic};
 use crate::vectors::pick;
@@ -158,6 +160,27 @@ impl Corpus {
 
     pub(crate) fn unlabelled_rows(&self) -> Vec<u32> {
         (0..self.len() as u32).filter(|&row| self.truth[row as usize].is_none()).collect()
+    }
+
+    /// The unlabelled rows, less one for each labelled row of the same post. A sheet's posts are in its crawl too.
+    pub(crate) fn other_unlabelled_rows(&self) -> Vec<u32> {
+        let mut rows = self.unlabelled_rows();
+        if self.posts().is_empty() || rows.is_empty() || rows.len() == self.len() {
+            return rows;
+        }
+        let hash_of = |row: u32| PostHash::of(&self.posts()[row as usize]);
+        let mut labelled = FxHashMap::<PostHash, usize>::default();
+        for row in self.labelled_rows() {
+            *labelled.entry(hash_of(row)).or_default() += 1;
+        }
+        rows.retain(|&row| match labelled.get_mut(&hash_of(row)) {
+            Some(unmatched) if *unmatched > 0 => {
+                *unmatched -= 1;
+                false
+            }
+            _ => true,
+        });
+        rows
     }
 
     /// The labels of some rows, with none for a row that is not labelled yet.

@@ -75,7 +75,8 @@ impl Trainer {
     fn origin(&self, corpus: &Corpus, labelled: &[u32], voters: &[Option<u32>]) -> Origin {
         let mut signatures: Vec<_> = corpus.examples.signatures(labelled).into_iter().flatten().collect();
         signatures.extend(self.base.iter().flat_map(|model| model.origin.signatures.iter().flatten()));
-        let unlabelled = if self.parameters.method() == Method::Fused { corpus.len() - corpus.labelled() } else { 0 };
+        let unlabelled =
+            if self.parameters.method() == Method::Fused { corpus.other_unlabelled_rows().len() } else { 0 };
         Origin {
             format: Model::FORMAT,
             weitag_version: env!("CARGO_PKG_VERSION").into(),

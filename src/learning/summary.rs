@@ -67,11 +67,13 @@ impl Trainer {
         let seeds = self.seeds.as_deref().cloned().unwrap_or_default();
         let seed_terms = self.term_settings().seed_terms();
         let mut counts = Counts::new(&seeds, model.labels.len());
+        let rows = [corpus.labelled_rows(), corpus.other_unlabelled_rows()].concat();
+        let posts: Vec<&String> = rows.iter().map(|&row| &corpus.posts()[row as usize]).collect();
         // Keywords need no more posts than these, which keeps memory flat.
-        let step = corpus.len().div_ceil(KEYWORD_POSTS);
+        let step = posts.len().div_ceil(KEYWORD_POSTS);
         let (mut sampled_posts, mut sampled_tags) = (Vec::new(), Vec::new());
-        self.progress.start("tagging the posts", corpus.len());
-        for batch in corpus.posts().chunks(BATCH_POSTS) {
+        self.progress.start("tagging the posts", posts.len());
+        for batch in posts.chunks(BATCH_POSTS) {
             let cleaned = model.clean(batch)?;
             let terms = analyser.terms_of_all(&cleaned);
             let tagged = model.tag_terms(&terms, &cleaned, &self.progress)?;

@@ -34,6 +34,16 @@ fn a_seed_matches_inside_a_word_of_the_built_in_lexicon() {
 }
 
 #[test]
+fn a_post_of_both_the_crawl_and_a_sheet_counts_once() {
+    let work = workdir();
+    work.write("topics.txt", "球: 教练\n");
+    work.write("posts.csv", "text\n主教练下课了\n主教练下课了\n@老王 教练说要加练\n今天下雨\n");
+    work.write("sheet.csv", "text,labels\n主教练下课了,球\n'@老王 教练说要加练,球\n新教练到了,球\n今天下雨,无\n");
+    let said = work.ok(&words("train posts.csv sheet.csv --seeds topics.txt -o m")).says("1 label, 5 rows").stderr;
+    assert!(said.lines().any(|line| words(line).starts_with(&["球", "4", "4"])), "{said}");
+}
+
+#[test]
 fn labelled_rows_are_used_beside_the_seeds() {
     let work = workdir();
     work.write("topics.txt", "宠物: 猫粮 遛狗\n");

@@ -6,11 +6,11 @@ mod ticket;
 
 use std::collections::BTreeMap;
 
-pub(crate) use self::ticket::{CrawlHash, PostHash};
+pub(crate) use self::ticket::CrawlHash;
 pub use self::ticket::{Draw, Ticket};
 use super::Interval;
 use super::shares::{interval_at_size, unchecked_part};
-use crate::copies::mixed;
+use crate::copies::{PostHash, mixed};
 use crate::error::{DataFault, Error, Result};
 use crate::setting::Setting;
 use crate::text::Cleaning;

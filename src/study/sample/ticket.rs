@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::copies::mixed;
+use crate::copies::PostHash;
 use crate::error::{DataFault, Error, Result};
-use crate::text::is_han;
 use crate::wording::excerpt;
 
 /// How a post came to be in a sample. It is written as one word, which a spreadsheet leaves as it is, and which
@@ -29,20 +28,6 @@ pub struct Draw {
     pub(crate) row: usize,
     pub(crate) post: PostHash,
     pub(crate) crawl: CrawlHash,
-}
-
-/// Of a post's letters and digits alone, as spreadsheets and encodings change the rest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct PostHash(u64);
-
-impl PostHash {
-    pub fn of(post: &str) -> Self {
-        let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-        for c in post.chars().filter(|&c| is_han(c) || c.is_alphanumeric()) {
-            hash = (hash.rotate_left(23) ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        }
-        Self(mixed(hash) >> 16)
-    }
 }
 
 /// Of all the posts of a crawl, in any order.

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::copies::{Signatures, group_count};
+use crate::copies::{PostHash, Signatures, group_count};
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::setting::Setting;
-use crate::study::sample::{Draw, PostHash, Ticket};
+use crate::study::sample::{Draw, Ticket};
 use crate::text::normalise;
 use crate::wording::{counted, excerpt, listing};
 

@@ -9,7 +9,7 @@ use super::counts::Counts;
 use super::grouping::{GroupKey, Grouping};
 use super::matching::{Matcher, Sighting};
 use super::peaks::KeptPosts;
-use crate::copies::{Originals, Signature, Signatures, shingles_of_post};
+use crate::copies::{Originals, PostHash, Signature, Signatures, shingles_of_post};
 use crate::corpus::check_post_lengths;
 use crate::error::{DataFault, Error, Result};
 use crate::model::Model;
@@ -17,7 +17,6 @@ use crate::progress::Progress;
 use crate::setting::Setting;
 use crate::study::Dates;
 use crate::study::evaluation::training_posts;
-use crate::study::sample::PostHash;
 use crate::wording::excerpt;
 
 /// The most pairs of a group and a topic. More usually means that the posts were grouped by an id.

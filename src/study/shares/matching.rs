@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::check_sample::{CheckSample, DRAW_AGAIN, misleading};
 use super::counts::Counts;
+use crate::copies::PostHash;
 use crate::error::Result;
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::progress::Progress;
-use crate::study::sample::{CrawlHash, PostHash, random_key};
+use crate::study::sample::{CrawlHash, random_key};
 use crate::wording::counted;
 
 /// A crawl is still the one that was sampled if no more than this part of it has changed.
