@@ -70,7 +70,9 @@ fn a_bad_model_file_is_named_for_what_it_is() {
 #[test]
 fn every_help_has_examples_and_completions_know_the_commands() {
     let work = Workdir::new();
-    for command in ["", "tag", "train", "eval", "tune", "explain", "inspect", "completions"] {
+    for command in
+        words("tag discover train sample shares label eval tune explain inspect completions").into_iter().chain([""])
+    {
         work.ok(&words(&format!("{command} --help"))).prints(&format!("Examples:\n  weitag {command}"));
     }
     work.ok(&words("completions bash")).prints("--keep-examples");

@@ -27,8 +27,16 @@ fn labels_are_never_replaced_and_the_refusal_comes_before_the_work() {
         row.push(if at == 1000 { "体育" } else { "" }.into());
     }
     study.write("corrected.csv", &tagged);
+    let mut tagged = study.ok("tag training.csv -m model").csv();
+    tagged.rows[0][1] = "美食".into();
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write_row_matrix(0, 0, [&tagged.header].into_iter().chain(&tagged.rows)).unwrap();
+    book.save(study.work.path("corrected.xlsx")).unwrap();
+    study.ok("tag posts.csv -m model -o corrected.jsonl");
+    study.work.write("corrected.jsonl", study.work.read("corrected.jsonl").replace("}\n", ",\"labels\":\"体育\"}\n"));
 
-    for name in ["check.csv", "training.csv", "own.jsonl", "two-sheets.xlsx", "corrected.csv"] {
+    let sheets = ["check.csv", "training.csv", "own.jsonl", "two-sheets.xlsx"];
+    for name in sheets.into_iter().chain(["corrected.csv", "corrected.xlsx", "corrected.jsonl"]) {
         let before = study.work.bytes(name);
         for command in COMMANDS {
             let command = format!("{} {name}", command.replace("POSTS", "missing.csv"));
