@@ -31,7 +31,7 @@ pub fn is_open(id: PostId, ledger: &Ledger, check: &Check) -> bool {
 
 /// Whether a post is kept out of sight for the check.
 pub fn is_held_out(id: PostId, ledger: &Ledger, check: &Check) -> bool {
-    check.holds(id) || ledger.checked.contains_key(&id)
+    check.holds_out(id) || ledger.checked.contains_key(&id)
 }
 
 impl Lesson {

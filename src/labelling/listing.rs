@@ -1,6 +1,7 @@
 //! Lists of posts: those that a search finds, those with a label, and those behind a share.
 //!
-//! Posts of the check sample are in no list but their own, so that the check stays blind.
+//! Posts of the check sample are in no list but their own, and their unlabelled near copies in none, so that the
+//! check stays blind.
 
 use indexmap::IndexSet;
 use rayon::prelude::*;

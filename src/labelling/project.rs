@@ -189,7 +189,7 @@ fn meet_crawl(store: &mut Store, crawl: &Crawl, progress: &Progress) -> Result<O
     let Some(earlier) = earlier else { return Ok(None) };
     progress.warn(format!(
         "the crawl has changed since this project was last open, from {} to {}; every label is kept, and the check \
-         sample is drawn again",
+         sample changes only where posts have come or gone",
         counted(earlier.posts, "post"),
         now.posts
     ));

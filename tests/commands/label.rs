@@ -158,6 +158,60 @@ fn a_checked_post_is_never_trained_on() {
     assert!(!labels_of(&work).contains_key(labelled["text"].as_str().unwrap()));
 }
 
+fn check_sample(work: &Workdir) -> Vec<String> {
+    let table = Csv::parse(&work.read("posts.weitag/check.csv"), b',');
+    table.column("text").into_iter().map(String::from).collect()
+}
+
+fn random_posts(count: usize) -> Vec<String> {
+    let mut random = Xoshiro256Plus::seed_from_u64(0);
+    (0..count).map(|_| (0..60).map(|_| random.gen_range('一'..'龥')).collect()).collect()
+}
+
+fn start_on(work: &Workdir, posts: &[String]) -> Served {
+    work.write("posts.csv", format!("text\n{}\n", posts.join("\n")));
+    Served::start(work)
+}
+
+#[test]
+fn the_check_sample_goes_by_the_posts_and_not_by_their_order() {
+    let (work, mut posts) = (Workdir::new(), random_posts(660));
+    let later = posts.split_off(600);
+    posts.extend(vec![posts[0].clone(); 300]);
+    let served = start_on(&work, &posts);
+    let first = served.ask(json!({ "nextCheck": { "has": [] } }))[0]["id"].clone();
+    let usable = served.change(json!({ "check": { "id": first, "topics": [] } }))["check"]["usable"].clone();
+    let sample = check_sample(&work);
+    // Each copy has its own chance: 100 are expected, with a standard deviation of 7.
+    let copies = sample.iter().filter(|&post| *post == posts[0]).count();
+    assert!(sample.len() == 300 && (80..120).contains(&copies), "{copies}");
+    drop(served);
+
+    posts.sort();
+    assert_eq!(start_on(&work, &posts).ask(json!({ "status": {} }))["check"]["usable"], usable);
+    assert_eq!(check_sample(&work), sample);
+
+    drop(start_on(&work, &[&later[..], &posts].concat()));
+    let mut kept = check_sample(&work);
+    kept.retain(|post| !later.contains(post));
+    assert!(kept.len() < 300 && sample.starts_with(&kept));
+}
+
+#[test]
+fn near_copies_of_the_check_sample_are_not_offered_to_learn_from() {
+    let (work, originals) = (Workdir::new(), random_posts(15));
+    let posts: Vec<String> = originals.iter().flat_map(|post| [post.clone(), format!("{post}啊")]).collect();
+    let served = start_on(&work, &posts);
+    let sample = check_sample(&work);
+    let is_held_out =
+        |post: &str| sample.iter().any(|drawn| drawn.trim_end_matches('啊') == post.trim_end_matches('啊'));
+    let open = posts.iter().filter(|post| !is_held_out(post)).count();
+    assert!(0 < open && open < posts.len() - sample.len());
+    let (listed, next) = (served.cards("crawl"), served.ask(json!({ "next": { "has": [] } })));
+    assert_eq!(listed.len(), open);
+    assert!(listed.iter().chain(next.as_array().unwrap()).all(|card| !is_held_out(card["text"].as_str().unwrap())));
+}
+
 /// The labels are kept here by name, without the ids that the project goes by.
 #[test]
 fn any_series_of_changes_gives_the_labels_that_it_should() {

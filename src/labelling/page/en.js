@@ -31,7 +31,7 @@ export const en = {
   keptIn: (folder) => `Your work is kept in the folder ${folder}.`,
   /** @type {OfTwo} */
   crawlChanged: (before, now) =>
-    `The crawl has changed since last time, from ${counted(before, "post")} to ${now.toLocaleString("en")}. Your labels are kept, but the check sample has been drawn again, and may have to be labelled anew. Putting the old file back restores it.`,
+    `The crawl has changed since last time, from ${counted(before, "post")} to ${now.toLocaleString("en")}. Your labels are kept. The check sample changes only where posts have come or gone; any new ones wait under Check.`,
   /** @type {OfText} */
   fileTrouble: (detail) =>
     `Your work is saved, but a table in the project folder is behind. Close it if Excel has it open. (${detail})`,

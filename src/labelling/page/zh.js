@@ -25,7 +25,7 @@ export const zh = {
   stillUnsaved: (count) => `还有 ${count} 处改动未保存，已暂存在本浏览器中。`,
   keptIn: (folder) => `全部工作保存在文件夹 ${folder} 中。`,
   crawlChanged: (before, now) =>
-    `数据与上次不同（原有 ${figure(before)} 条，现有 ${figure(now)} 条）。训练用的标注全部保留；抽检样本已重新抽取，可能需要重新标注。换回原文件即可恢复。`,
+    `数据与上次不同（原有 ${figure(before)} 条，现有 ${figure(now)} 条）。标注全部保留。抽检样本只随帖子的增减而调整，新抽到的帖子请到“抽检”中补标。`,
   fileTrouble: (detail) => `工作已保存，但项目文件夹中有表格未能更新。如果正用 Excel 打开，请先关闭。（${detail}）`,
   putAside: (names) => `项目文件夹中有文件与这里的记录不一致，已另存为 ${names}。本页不会读取它们。`,
   modelFailed: (detail) => `模型训练失败，暂时没有建议。可以继续标注，模型会再试。（${detail}）`,

@@ -66,9 +66,20 @@ impl<T> Sampler<T> {
 
     /// Takes the next post of the crawl. `keep` is called only if it is among those drawn so far.
     pub fn offer(&mut self, post: &str, keep: impl FnOnce() -> T) {
+        self.offer_under(random_key(self.seed, self.crawl.posts + 1), post, PostHash::of(post), keep);
+    }
+
+    /// Like [`Sampler::offer`], but the draw goes by the text and by how many posts of that very text came before,
+    /// so that the order of the crawl is of no account. Projects rely on this key, so it must not change.
+    #[cfg(feature = "labelling")]
+    pub(crate) fn offer_by_text(&mut self, post: &str, earlier_copies: usize, keep: impl FnOnce() -> T) {
         let hash = PostHash::of(post);
+        let text = hash.0 ^ u64::from(crc32fast::hash(post.as_bytes())) << 32;
+        self.offer_under(random_key(self.seed ^ text, earlier_copies), post, hash, keep);
+    }
+
+    fn offer_under(&mut self, key: u64, post: &str, hash: PostHash, keep: impl FnOnce() -> T) {
         self.crawl.add(hash);
-        let key = random_key(self.seed, self.crawl.posts);
         let is_beaten = self.least.len() == self.size && self.least.keys().next_back().is_some_and(|&last| last < key);
         if is_beaten || Cleaning::CURRENT.clean(post).is_empty() {
             return;
