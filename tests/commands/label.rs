@@ -182,9 +182,9 @@ fn the_check_sample_goes_by_the_posts_and_not_by_their_order() {
     let first = served.ask(json!({ "nextCheck": { "has": [] } }))[0]["id"].clone();
     let usable = served.change(json!({ "check": { "id": first, "topics": [] } }))["check"]["usable"].clone();
     let sample = check_sample(&work);
-    // Each copy has its own chance: 100 are expected, with a standard deviation of 7.
+    // Each copy has its own chance: 67 are expected, with a standard deviation of 6.
     let copies = sample.iter().filter(|&post| *post == posts[0]).count();
-    assert!(sample.len() == 300 && (80..120).contains(&copies), "{copies}");
+    assert!(sample.len() == 200 && (49..85).contains(&copies), "{copies}");
     drop(served);
 
     posts.sort();
@@ -194,7 +194,7 @@ fn the_check_sample_goes_by_the_posts_and_not_by_their_order() {
     drop(start_on(&work, &[&later[..], &posts].concat()));
     let mut kept = check_sample(&work);
     kept.retain(|post| !later.contains(post));
-    assert!(kept.len() < 300 && sample.starts_with(&kept));
+    assert!(kept.len() < 200 && sample.starts_with(&kept));
 }
 
 #[test]
