@@ -26,7 +26,7 @@ def test_every_kind_of_table_gets_the_columns_and_scores_of_the_command(crawl: A
         assert list(found) == list(expected)
         for name in "id", "正文", "tags", "status":
             assert found[name].tolist() == expected[name].tolist()
-        assert numpy.array_equal(found[scores].to_numpy("float32"), expected[scores].to_numpy("float32"))
+        assert numpy.allclose(found[scores].to_numpy(), expected[scores].to_numpy(), rtol=0, atol=1e-6)
 
 
 def test_a_post_gets_the_same_alone_in_a_list_and_in_a_series(crawl: Any) -> None:

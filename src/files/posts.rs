@@ -8,10 +8,11 @@ use super::table::{Cell, MAX_XLSX_ROWS, expand, extension, is_stream};
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
 use crate::labels::NO_TOPIC;
+use crate::model::BATCH_POSTS;
 use crate::progress::Progress;
 
 /// A batch ends at whichever limit comes first, which keeps memory flat for any length of input.
-const BATCH_ROWS: usize = 2048;
+const BATCH_ROWS: usize = BATCH_POSTS;
 const BATCH_BYTES: usize = 4 << 20;
 const BATCH_CELLS: usize = 1 << 19;
 

@@ -116,15 +116,13 @@ fn tag_batch(Batch { posts, cells, numbers }: Batch, model: &Model, progress: &P
     Ok(TaggedBatch { posts, cells, tagged })
 }
 
-fn encode(TaggedBatch { cells, tagged, .. }: TaggedBatch, labels: &[String], encoder: &RowEncoder) -> Vec<Chunk> {
-    let rows = cells.into_par_iter().enumerate().map(|(row, cells)| with_results(cells, &tagged, row, labels));
-    rows.chunks(CHUNK_ROWS).map(|rows| encoder.encode(rows)).collect()
-}
-
-fn with_results(mut cells: Vec<Cell>, tagged: &Tagged, row: usize, labels: &[String]) -> Vec<Cell> {
-    cells.reserve_exact(2 + labels.len());
-    cells.push(Cell::Text(tagged.joined_tags(row, labels)));
-    cells.push(Cell::Text(tagged.status(row).as_str().into()));
-    cells.extend(tagged.scores(row).iter().map(|&score| Cell::Score(score)));
-    cells
+fn encode(TaggedBatch { mut cells, tagged, .. }: TaggedBatch, labels: &[String], encoder: &RowEncoder) -> Vec<Chunk> {
+    let chunks = cells.par_chunks_mut(CHUNK_ROWS).zip(tagged.scored.scores.par_chunks(CHUNK_ROWS * labels.len()));
+    let encode_chunk = |(chunk, (rows, scores)): (usize, (&mut [Vec<Cell>], _))| {
+        for (cells, row) in rows.iter_mut().zip(chunk * CHUNK_ROWS..) {
+            cells.extend([tagged.joined_tags(row, labels), tagged.status(row).as_str().into()].map(Cell::Text));
+        }
+        encoder.encode_with_scores(rows.iter_mut().map(std::mem::take).collect(), scores)
+    };
+    chunks.enumerate().map(encode_chunk).collect()
 }

@@ -21,7 +21,7 @@ use crate::labels::LabelSet;
 use crate::neighbours::Distance;
 use crate::progress::Progress;
 use crate::setting::Setting;
-use crate::vectors::{Entry, Kind, Sparse};
+use crate::vectors::{Entry, Kind, Sparse, prefetch_entries};
 
 /// What a method learns from.
 #[derive(Clone, Copy)]
@@ -60,34 +60,44 @@ impl Classifier {
     }
 
     pub fn score(&self, rows: &Sparse, progress: &Progress) -> Result<Scored> {
-        let scored = match &self.scorer {
-            Scorer::Fused(fused) => {
-                self.score_each(rows, progress, |at, scratch, scores| fused.score(rows.row(at), scratch, scores))
-            }
+        let each_row: Vec<&[Entry]> = rows.rows().collect();
+        match &self.scorer {
+            Scorer::Fused(fused) => self.score_fused(fused, &each_row, progress),
             Scorer::Published(published) => {
                 let (vectors, matching) = published.route(rows, &self.parameters, self.seed)?;
-                let scored = self.score_each(rows, progress, |at, &mut (), scores| {
+                let scored = self.score_each(&each_row, progress, |at, &mut (), scores| {
                     published.score(vectors.row(at), matching.of_row[at], &self.parameters, scores);
-                });
-                Scored { cluster_sizes: published.cluster_sizes(), matches: matching.of_cluster, ..scored }
+                })?;
+                Ok(Scored { cluster_sizes: published.cluster_sizes(), matches: matching.of_cluster, ..scored })
             }
-        };
-        progress.check().map(|()| scored)
+        }
+    }
+
+    /// The same for rows that come in pieces, which are joined only for a method that needs it.
+    pub fn score_pieces(&self, pieces: Vec<Sparse>, progress: &Progress) -> Result<Scored> {
+        let Scorer::Fused(fused) = &self.scorer else { return self.score(&Sparse::joined(pieces), progress) };
+        self.score_fused(fused, &pieces.iter().flat_map(Sparse::rows).collect::<Vec<_>>(), progress)
+    }
+
+    fn score_fused(&self, fused: &Fused, rows: &[&[Entry]], progress: &Progress) -> Result<Scored> {
+        self.score_each(rows, progress, |at, scratch, scores| fused.score(rows[at], scratch, scores))
     }
 
     fn score_each<Scratch: Default>(
         &self,
-        rows: &Sparse,
+        rows: &[&[Entry]],
         progress: &Progress,
         score: impl Fn(usize, &mut Scratch, &mut [f32]) + Sync,
-    ) -> Scored {
-        Scored::build(rows.height(), &self.priors, &self.rule, |at, scratch, scores| {
-            let is_scored = self.kind.is_readable(rows.row(at)) && !progress.is_cancelled();
+    ) -> Result<Scored> {
+        let scored = Scored::build(rows.len(), &self.priors, &self.rule, |at, scratch, scores| {
+            prefetch_entries(rows.get(at + 1).copied().unwrap_or_default());
+            let is_scored = self.kind.is_readable(rows[at]) && !progress.is_cancelled();
             if is_scored {
                 score(at, scratch, scores);
             }
             is_scored
-        })
+        });
+        progress.check().map(|()| scored)
     }
 
     /// The neighbours behind the result of a row that is tagged on its own.

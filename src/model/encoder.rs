@@ -21,9 +21,14 @@ impl Encoder {
         }
     }
 
+    /// That of the encoder that is saved here.
+    pub fn saved_kind(saved: &Reader) -> Kind {
+        if saved.has("columns") { Kind::Numeric } else { Kind::Text }
+    }
+
     pub fn prepare(&self) {
-        if let Self::Text { analyser, .. } = self {
-            analyser.prepare();
+        if let Self::Text { analyser, cleaning, .. } = self {
+            rayon::join(|| analyser.prepare(), || cleaning.prepare());
         }
     }
 
@@ -57,7 +62,7 @@ impl Encoder {
     }
 
     pub fn load(saved: &Reader) -> Loaded<Self> {
-        if saved.has("columns") {
+        if Self::saved_kind(saved) == Kind::Numeric {
             let columns = saved.part("columns");
             let names = columns.has("names").then(|| columns.strings("names")).transpose()?;
             return Ok(Self::Numeric(Columns { width: columns.value("width")?, names }));
@@ -68,7 +73,8 @@ impl Encoder {
         if cleaning > Cleaning::CURRENT {
             return Err(ModelFault::UnknownPart(format!("cleaning version {}", cleaning.0)));
         }
-        let analyser = Arc::new(Analyser::load(text.part("analyser"))?);
-        Ok(Self::Text { cleaning, analyser, vocabulary: Vocabulary::new(text.long_integers("terms")?) })
+        let (analyser, vocabulary) =
+            rayon::join(|| Analyser::load(text.part("analyser")), || text.long_integers("terms").map(Vocabulary::new));
+        Ok(Self::Text { cleaning, analyser: Arc::new(analyser?), vocabulary: vocabulary? })
     }
 }

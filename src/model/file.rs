@@ -131,11 +131,13 @@ fn from_archive(bytes: &[u8], format: u32) -> Loaded<Model> {
     require(
         labels.iter().collect::<BTreeSet<_>>().len() == labels.len() && !labels.iter().any(|label| label == NO_TOPIC),
     )?;
-    let encoder = Encoder::load(&saved)?;
+    let (encoder, classifier) =
+        rayon::join(|| Encoder::load(&saved), || Classifier::load(&saved, Encoder::saved_kind(&saved), labels.len()));
+    let encoder = Arc::new(encoder?);
     Ok(Model {
         origin: Arc::new(Origin::load(saved.part("origin"), format)?),
-        classifier: Classifier::load(&saved, encoder.kind(), labels.len())?,
-        encoder: Arc::new(encoder),
+        classifier: classifier?,
+        encoder,
         labels,
     })
 }

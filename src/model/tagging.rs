@@ -11,8 +11,9 @@ use crate::progress::Progress;
 use crate::text::Term;
 use crate::vectors::Kind;
 
-/// Posts tagged at a time, which bounds the memory that is used besides the results.
-const BATCH_POSTS: usize = 2048;
+/// Posts tagged at a time, which bounds the memory that is used besides the results. Each step brings its
+/// tables into the processor's cache once a batch, so fewer would be slower.
+pub const BATCH_POSTS: usize = 8192;
 
 /// What became of a post. It serialises as [`Status::as_str`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -192,9 +193,12 @@ impl Model {
 
     /// Tags one batch, from [`Model::clean`].
     pub(crate) fn tag_cleaned(&self, cleaned: &[String], progress: &Progress) -> Result<Tagged> {
-        let Encoder::Text { analyser, .. } = &*self.encoder else { return Err(Encoder::mismatch(Kind::Numeric)) };
+        let Encoder::Text { analyser, vocabulary, .. } = &*self.encoder else {
+            return Err(Encoder::mismatch(Kind::Numeric));
+        };
         // One step for all the posts, then the next, so that each has the processor's cache to itself.
-        self.tag_terms(&analyser.terms_of_all(cleaned), cleaned, progress)
+        let pieces = analyser.map_runs(cleaned, |run| vocabulary.frequencies_in(run));
+        Ok(Tagged::new(self.classifier.score_pieces(pieces, progress)?, cleaned))
     }
 
     /// Tags one batch of cleaned posts, whose terms under the model's analyser are at hand.

@@ -4,18 +4,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use jieba_rs::{Jieba, Token};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::dictionary::Dictionary;
 use super::families::{Families, families_of, memberships};
-use super::phrases::PhraseFinder;
-use super::term::{character_term, each_character_term, family_term};
-use super::{Seeds, Term, WordLists, built_in_stop_words, has_letters, is_han, word_term};
+use super::roles::{Role, Roles};
+use super::segmenter::{Segmenter, Word};
+use super::term::{add_character_terms, character_term, each_character_term};
+use super::{Seeds, Term, WordLists, built_in_stop_words, is_han, word_term};
 use crate::archive::{Loaded, Reader, Writer, require};
 
-/// Posts that are segmented before their terms are made, which keeps jieba's dictionary in the processor's cache.
+/// Posts per piece of parallel work.
 const RUN_POSTS: usize = 128;
 
 pub struct Analyser {
@@ -25,22 +24,40 @@ pub struct Analyser {
     stop_words: Vec<Term>,
     /// A word and a family that it belongs to, sorted.
     memberships: Vec<(Term, u32)>,
-    tables: OnceLock<Tables>,
+    segmenter: OnceLock<Segmenter>,
+    roles: OnceLock<Roles>,
 }
 
-/// What is built from an analyser's lists when it is first used.
-struct Tables {
-    jieba: Jieba,
-    phrases: Option<PhraseFinder>,
-    roles: FxHashMap<Term, Role>,
-    /// Whether any word of one character has a role.
-    has_short_roles: bool,
+/// Some posts, segmented.
+pub struct Run<'a> {
+    analyser: &'a Analyser,
+    posts: &'a [String],
+    words: Vec<Word<'a>>,
+    /// For each post, where its words end.
+    ends: Vec<usize>,
 }
 
-enum Role {
-    StopWord,
-    /// Its place in `memberships`.
-    Member(Range<u32>),
+impl Run<'_> {
+    /// About how many distinct terms its posts have, together.
+    pub fn usual_terms(&self) -> usize {
+        let characters = self.posts.iter().map(String::len).sum::<usize>() / 3;
+        self.words.len() + if self.analyser.has_characters { 3 * characters / 2 } else { 0 }
+    }
+
+    /// Gives the terms of each post in turn, as often as they occur.
+    pub fn each_post(&self, mut give: impl FnMut(&[Term])) {
+        let roles = self.analyser.roles_of(&self.words);
+        let (mut terms, mut start) = (Vec::new(), 0);
+        for (post, &end) in self.posts.iter().zip(&self.ends) {
+            terms.clear();
+            let (words, roles) = (&self.words[start..end], &roles[start..end]);
+            if let Some(characters) = self.analyser.each_term_of_words(post, words, roles, |term, _| terms.push(term)) {
+                add_character_terms(&characters, &mut terms);
+            }
+            give(&terms);
+            start = end;
+        }
+    }
 }
 
 impl Analyser {
@@ -82,138 +99,121 @@ impl Analyser {
 
     fn new(has_characters: bool, dictionary: Dictionary, stop_words: &[String], memberships: Vec<(Term, u32)>) -> Self {
         let stop_words = stop_words.iter().map(|word| word_term(word)).collect();
-        Self { has_characters, dictionary, stop_words, memberships, tables: OnceLock::new() }
+        Self { has_characters, dictionary, stop_words, memberships, segmenter: OnceLock::new(), roles: OnceLock::new() }
     }
 
-    /// Builds the segmenter now and not at the first post.
+    /// Builds its tables now and not at the first post.
     pub fn prepare(&self) {
-        self.tables();
-    }
-
-    fn tables(&self) -> &Tables {
-        self.tables.get_or_init(|| {
-            let roles = self.roles();
-            let phrases = PhraseFinder::new(&self.dictionary.phrases);
-            let has_short_roles = !self.stop_words.is_empty() || phrases.is_some() || self.has_short_members(&roles);
-            Tables { jieba: self.dictionary.segmenter(), phrases, roles, has_short_roles }
-        })
-    }
-
-    fn roles(&self) -> FxHashMap<Term, Role> {
-        let mut roles = FxHashMap::with_capacity_and_hasher(self.memberships.len() / 2, Default::default());
-        let mut start = 0;
-        for of_word in self.memberships.chunk_by(|a, b| a.0 == b.0) {
-            let end = start + of_word.len() as u32;
-            roles.insert(of_word[0].0, Role::Member(start..end));
-            start = end;
+        if self.segmenter.get().is_none() || self.roles.get().is_none() {
+            rayon::join(|| self.segmenter(), || self.roles());
         }
-        roles.extend(self.stop_words.iter().map(|&word| (word, Role::StopWord)));
-        roles
     }
 
-    fn has_short_members(&self, roles: &FxHashMap<Term, Role>) -> bool {
-        // Latin words are not in the dictionary.
-        let latin = "abcdefghijklmnopqrstuvwxyz0123456789".split_inclusive(|_| true);
-        let mut short_words = self.dictionary.words().filter(|word| word.chars().nth(1).is_none()).chain(latin);
-        short_words.any(|word| roles.contains_key(&word_term(word)))
-    }
-
-    fn segment<'a>(&self, cleaned: &'a str) -> Vec<Token<'a>> {
-        let Tables { jieba, phrases, .. } = self.tables();
+    fn segmenter(&self) -> &Segmenter {
         // With characters, the dictionary already holds the new words that the hidden Markov model found in training.
-        let finds_new_words = !self.has_characters;
-        let Some(phrases) = phrases else { return jieba.cut(cleaned, finds_new_words) };
-        let mut tokens = Vec::new();
-        let mut done = 0;
-        for phrase in phrases.find(cleaned) {
-            tokens.extend(shifted(jieba.cut(&cleaned[done..phrase.start], finds_new_words), done));
-            let word = &cleaned[phrase.clone()];
-            tokens.push(Token {
-                word,
-                start: 0,
-                end: word.chars().count(),
-                byte_start: phrase.start,
-                byte_end: phrase.end,
-            });
-            done = phrase.end;
-        }
-        tokens.extend(shifted(jieba.cut(&cleaned[done..], finds_new_words), done));
-        tokens
+        self.segmenter.get_or_init(|| Segmenter::new(&self.dictionary, !self.has_characters))
+    }
+
+    fn roles(&self) -> &Roles {
+        self.roles.get_or_init(|| Roles::new(&self.stop_words, &self.memberships))
+    }
+
+    fn roles_of(&self, words: &[Word]) -> Vec<&Role> {
+        self.roles().of_all(&words.iter().map(|word| word.term).collect::<Vec<_>>())
+    }
+
+    /// The words of a post, without its punctuation.
+    fn words<'a>(&self, cleaned: &'a str) -> Vec<Word<'a>> {
+        let mut words = Vec::new();
+        self.segmenter().add_words(cleaned, |_| true, &mut words);
+        words
+    }
+
+    /// Adds the words of a post that bear on its terms.
+    fn add_useful_words<'a>(&self, cleaned: &'a str, words: &mut Vec<Word<'a>>) {
+        let roles = self.roles();
+        // A word of one character says no more than the character does, unless it has a role.
+        self.segmenter().add_words(cleaned, |character| !self.has_characters | roles.may_have(character), words);
     }
 
     /// The words of a post that are neither punctuation nor stop words, with their places.
     pub fn content_words<'a>(&self, cleaned: &'a str) -> Vec<(&'a str, Range<usize>)> {
-        let roles = &self.tables().roles;
-        let mut words = Vec::new();
-        for token in self.segment(cleaned) {
-            if has_letters(token.word) && !matches!(roles.get(&word_term(token.word)), Some(Role::StopWord)) {
-                words.push((token.word, token.byte_start..token.byte_end));
-            }
-        }
-        words
+        let words = self.words(cleaned);
+        let kept = words.iter().zip(self.roles_of(&words)).filter(|(_, role)| !matches!(role, Role::StopWord));
+        kept.map(|(word, _)| (word.text, word.place())).collect()
     }
 
     pub fn has_family(&self, word: &str) -> bool {
-        matches!(self.tables().roles.get(&word_term(word)), Some(Role::Member(_)))
+        !self.roles().of(word_term(word)).families().is_empty()
+    }
+
+    /// What `map` makes of each run of the posts, on all cores.
+    pub fn map_runs<T: Send>(&self, cleaned: &[String], map: impl Fn(&Run) -> T + Sync) -> Vec<T> {
+        self.prepare();
+        // All are segmented first, which leaves the processor's cache to jieba's dictionary.
+        let runs: Vec<Run> = cleaned.par_chunks(RUN_POSTS).map(|posts| self.run_of(posts)).collect();
+        runs.into_par_iter().map(|run| map(&run)).collect()
+    }
+
+    fn run_of<'a>(&'a self, posts: &'a [String]) -> Run<'a> {
+        // Few words are shorter than two Chinese characters.
+        let words = Vec::with_capacity(posts.iter().map(String::len).sum::<usize>() / 6);
+        let mut run = Run { analyser: self, posts, words, ends: Vec::with_capacity(posts.len()) };
+        for post in posts {
+            self.add_useful_words(post, &mut run.words);
+            run.ends.push(run.words.len());
+        }
+        run
     }
 
     /// Each post's terms, as often as they occur.
     pub fn terms_of_all(&self, cleaned: &[String]) -> Vec<Vec<Term>> {
-        self.prepare();
-        cleaned.par_chunks(RUN_POSTS).flat_map_iter(|run| self.terms_of_run(run)).collect()
-    }
-
-    fn terms_of_run(&self, posts: &[String]) -> Vec<Vec<Term>> {
-        let segmented: Vec<Vec<Token>> = posts.iter().map(|post| self.useful_tokens(post)).collect();
-        let mut all = Vec::with_capacity(posts.len());
-        let mut terms = Vec::new();
-        for (post, tokens) in posts.iter().zip(&segmented) {
-            terms.clear();
-            self.each_term(post, tokens, |term, _| terms.push(term));
-            all.push(terms.clone());
-        }
-        all
+        let runs = self.map_runs(cleaned, |run| {
+            let mut all = Vec::new();
+            run.each_post(|terms| all.push(terms.to_vec()));
+            all
+        });
+        runs.into_iter().flatten().collect()
     }
 
     /// A post's terms, each with the bytes of `cleaned` that it comes from.
     pub fn placed_terms(&self, cleaned: &str) -> Vec<(Term, Range<usize>)> {
-        let mut terms = Vec::new();
-        self.each_term(cleaned, &self.useful_tokens(cleaned), |term, place| terms.push((term, place)));
+        let (mut words, mut terms) = (Vec::new(), Vec::with_capacity(cleaned.len()));
+        self.add_useful_words(cleaned, &mut words);
+        let mut give = |term, place| terms.push((term, place));
+        if let Some(characters) = self.each_term_of_words(cleaned, &words, &self.roles_of(&words), &mut give) {
+            each_character_term(&characters, give);
+        }
         terms
     }
 
-    fn useful_tokens<'a>(&self, cleaned: &'a str) -> Vec<Token<'a>> {
-        let mut tokens = self.segment(cleaned);
-        if self.has_characters && !self.tables().has_short_roles {
-            // A word of one character says no more than the character does.
-            tokens.retain(|token| token.end - token.start > 1);
-        }
-        tokens
-    }
-
+    /// Gives the terms of a post's words. If characters make terms too, returns the post without its stop words.
     #[inline]
-    fn each_term(&self, cleaned: &str, tokens: &[Token], mut give: impl FnMut(Term, Range<usize>)) {
-        let roles = &self.tables().roles;
+    fn each_term_of_words<'a>(
+        &self,
+        cleaned: &'a str,
+        words: &[Word],
+        roles: &[&Role],
+        mut give: impl FnMut(Term, Range<usize>),
+    ) -> Option<Cow<'a, str>> {
         let mut without_stop_words = Cow::Borrowed(cleaned);
-        for token in tokens.iter().filter(|token| has_letters(token.word)) {
-            let place = token.byte_start..token.byte_end;
-            let is_kept = self.each_word_term(token, roles, |term| give(term, place.clone()));
+        for (word, role) in words.iter().zip(roles) {
+            let is_kept = self.each_word_term(word, role, |term| give(term, word.place()));
             if !is_kept && self.has_characters {
-                without_stop_words.to_mut().replace_range(place.clone(), &" ".repeat(place.len()));
+                without_stop_words.to_mut().replace_range(word.place(), &" ".repeat(word.text.len()));
             }
         }
-        if self.has_characters && !cleaned.is_empty() {
-            each_character_term(&without_stop_words, give);
-        }
+        (self.has_characters && !cleaned.is_empty()).then_some(without_stop_words)
     }
 
     /// Gives a post's words, families and Chinese characters, each with the byte at which its word starts.
     pub fn each_subject_term(&self, cleaned: &str, mut give: impl FnMut(Term, usize)) {
-        let roles = &self.tables().roles;
-        for token in self.segment(cleaned).iter().filter(|token| has_letters(token.word)) {
-            if self.each_word_term(token, roles, |term| give(term, token.byte_start)) {
-                for c in token.word.chars().filter(|&c| is_han(c)) {
-                    give(character_term(c), token.byte_start);
+        let words = self.words(cleaned);
+        for (word, role) in words.iter().zip(self.roles_of(&words)) {
+            let start = word.place().start;
+            if self.each_word_term(word, role, |term| give(term, start)) {
+                for c in word.text.chars().filter(|&c| is_han(c)) {
+                    give(character_term(c), start);
                 }
             }
         }
@@ -221,26 +221,21 @@ impl Analyser {
 
     /// Gives a word's own term, its stem and its families. For a stop word it gives nothing, and returns false.
     #[inline]
-    fn each_word_term(&self, token: &Token, roles: &FxHashMap<Term, Role>, mut give: impl FnMut(Term)) -> bool {
-        let term = word_term(token.word);
-        let mut role = roles.get(&term);
-        if let Some(Role::StopWord) = role {
-            return false;
-        }
-        if !self.has_characters || token.end - token.start > 1 {
-            give(term);
+    fn each_word_term(&self, word: &Word, role: &Role, mut give: impl FnMut(Term)) -> bool {
+        let Role::Member(families) = role else { return false };
+        let mut families = families.as_slice();
+        if !self.has_characters || !word.is_one_character {
+            give(word.term);
         }
         if self.has_characters
-            && let Some(stem) = stem_of(token.word)
+            && let Some(stem) = stem_of(word.text)
         {
             give(stem);
-            role = role.or_else(|| roles.get(&stem));
-        }
-        if let Some(Role::Member(range)) = role {
-            for &(_, family) in &self.memberships[range.start as usize..range.end as usize] {
-                give(family_term(family));
+            if families.is_empty() {
+                families = self.roles().of(stem).families();
             }
         }
+        families.iter().copied().for_each(give);
         true
     }
 
@@ -260,7 +255,8 @@ impl Analyser {
             dictionary: Dictionary::load(saved.part("dictionary"))?,
             stop_words: saved.long_integers("stop_words")?,
             memberships: words.into_iter().zip(families).collect(),
-            tables: OnceLock::new(),
+            segmenter: OnceLock::new(),
+            roles: OnceLock::new(),
         })
     }
 }
@@ -269,18 +265,9 @@ fn own_words(lists: &WordLists) -> Vec<(&str, u32)> {
     lists.dictionary.iter().map(|(word, frequency)| (word.as_str(), *frequency)).collect()
 }
 
-/// The tokens of a part of a post, placed in the whole post.
-fn shifted(tokens: Vec<Token>, offset: usize) -> impl Iterator<Item = Token> {
-    tokens.into_iter().map(move |token| Token {
-        byte_start: token.byte_start + offset,
-        byte_end: token.byte_end + offset,
-        ..token
-    })
-}
-
 /// A word without its trailing digits: iphone15 says what iphone says.
 #[inline]
 fn stem_of(word: &str) -> Option<Term> {
-    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem.len() > 1 && stem.len() < word.len()).then(|| word_term(stem))
+    let digits = word.bytes().rev().take_while(u8::is_ascii_digit).count();
+    (digits > 0 && word.len() - digits > 1).then(|| word_term(&word[..word.len() - digits]))
 }

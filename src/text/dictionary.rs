@@ -63,7 +63,7 @@ impl Dictionary {
         // Shorter first, so that a compound is weighed against its parts as they will be.
         added.par_sort_unstable_by_key(|&(word, frequency)| (word.len(), word, Reverse(frequency)));
         added.dedup_by_key(|(word, _)| *word);
-        let mut jieba = self.segmenter();
+        let mut jieba = self.jieba();
         let mut words: BTreeMap<String, u32> = self.words.into_iter().collect();
         for (word, frequency) in added {
             if is_phrase(word) {
@@ -81,9 +81,14 @@ impl Dictionary {
         self.words.iter().map(|(word, _)| word.as_str())
     }
 
-    pub fn segmenter(&self) -> Jieba {
+    pub fn jieba(&self) -> Jieba {
         let mut jieba = if self.extends_jieba { Jieba::new() } else { Jieba::empty() };
-        for (word, frequency) in &self.words {
+        // jieba keeps words in the order of their adding. With the frequent ones together, it misses the cache less.
+        let mut by_magnitude = vec![Vec::new(); u32::BITS as usize + 1];
+        for entry @ (_, frequency) in &self.words {
+            by_magnitude[frequency.leading_zeros() as usize].push(entry);
+        }
+        for (word, frequency) in by_magnitude.into_iter().flatten() {
             jieba.add_word(word, Some(*frequency as usize), None);
         }
         jieba

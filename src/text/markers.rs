@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::is_han;
 
@@ -13,20 +13,49 @@ const SHORT_NAME: usize = 8;
 /// How far back to look for text before a marker. Unbounded, a post of markers would take quadratic time.
 const LOOK_BACK: usize = 100;
 
-static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
-        r"</?(?:a|b|i|u|p|br|em|div|img|span|font|strong|script|style)(?: [^<>]*)?/?>",
-        r"https?://[!$-+\--;=?A-Z_a-z~]+",
-        r"(?:O ?)?(?:网页链接|網頁連結|網頁鏈接)",
-        r"\[(?:[一-龥]{1,5}[a-zA-Z]*|[a-zA-Z]{2,10}[一-龥]{0,3}|[组組][图圖]共[0-9]+[张張])\]",
-        r"\[(?:哆啦A梦|小黄人|胡巴|冰雪奇缘|带着微博)[一-龥]{1,4}\]",
-        r"的(?:微博|秒拍|快手|优酷|美拍|腾讯|酷燃|共创)(?:视频|直播|視頻)",
-        r"(?:回复|回覆|//)?@",
-        r"转发微博|轉發微博|Repost",
-        r"O[一-龥]",
+/// Grouped by how they begin. Each group is found with vector instructions, which one pattern for all would not be.
+static MARKERS: LazyLock<[Regex; GROUPS]> = LazyLock::new(|| {
+    let groups: [&[&str]; GROUPS] = [
+        &[r"</?(?:a|b|i|u|p|br|em|div|img|span|font|strong|script|style)(?: [^<>]*)?/?>"],
+        &[concat!(
+            r"\[(?:[一-龥]{1,5}[a-zA-Z]*|[a-zA-Z]{2,10}[一-龥]{0,3}|[组組][图圖]共[0-9]+[张張]",
+            r"|(?:哆啦A梦|小黄人|胡巴|冰雪奇缘|带着微博)[一-龥]{1,4})\]",
+        )],
+        &[r"O(?: ?(?:网页链接|網頁連結|網頁鏈接)|[一-龥])"],
+        &["@"],
+        &[
+            r"https?://[!$-+\--;=?A-Z_a-z~]+",
+            r"网页链接|網頁連結|網頁鏈接",
+            r"的(?:微博|秒拍|快手|优酷|美拍|腾讯|酷燃|共创)(?:视频|直播|視頻)",
+            r"(?:回复|回覆|//)@",
+            r"转发微博|轉發微博|Repost",
+        ],
     ];
-    Regex::new(&patterns.join("|")).expect("the pattern is fixed")
+    groups.map(|patterns| Regex::new(&patterns.join("|")).expect("the pattern is fixed"))
 });
+const GROUPS: usize = 5;
+
+/// The markers of a line, from left to right.
+struct Markers<'a> {
+    line: &'a str,
+    /// Of each group.
+    next: [Option<Match<'a>>; GROUPS],
+}
+
+impl<'a> Markers<'a> {
+    fn new(line: &'a str) -> Self {
+        Self { line, next: MARKERS.each_ref().map(|group| group.find(line)) }
+    }
+
+    fn first_from(&mut self, at: usize) -> Option<Match<'a>> {
+        for (next, group) in self.next.iter_mut().zip(&*MARKERS) {
+            if next.is_some_and(|found| found.start() < at) {
+                *next = group.find_at(self.line, at);
+            }
+        }
+        self.next.into_iter().flatten().min_by_key(Match::start)
+    }
+}
 
 const TRAILING: [&str; 9] =
     ["展开全文", "展開全文", "收起全文", "...全文", "... 全文", "…全文", "显示地图", "顯示地圖", "查看图片"];
@@ -40,9 +69,10 @@ pub fn remove_markers(post: &str, out: &mut String) {
     let post = html_escape::decode_html_entities(post.strip_prefix('\'').unwrap_or(post));
     out.clear();
     // A crawler's marker trails the post, and a repost has its original on the next line.
-    for line in post.split(['\n', '\r']).filter(|line| !line.trim_matches(is_space).is_empty()) {
+    for line in lines_of(&post).filter(|line| !line.trim_matches(is_space).is_empty()) {
         let (mut at, is_spaced) = (0, line.trim().contains(' '));
-        while let Some(found) = MARKER.find_at(line, at) {
+        let mut markers = Markers::new(line);
+        while let Some(found) = markers.first_from(at) {
             out.push_str(&line[at..found.start()]);
             at = found.end() + remove(found.as_str(), &line[found.end()..], out, is_spaced);
         }
@@ -51,6 +81,13 @@ pub fn remove_markers(post: &str, out: &mut String) {
         out.truncate(out.trim_end_matches(is_space).len());
         out.push(' ');
     }
+}
+
+/// As `split` would give them, which decodes every character.
+fn lines_of(post: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr2_iter(b'\n', b'\r', post.as_bytes()).chain([post.len()]);
+    ends.map(move |end| &post[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// Deals with one marker, given the text around it. Returns how many bytes of `after` go with it.

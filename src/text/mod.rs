@@ -10,15 +10,18 @@ mod markers;
 mod normalise;
 mod numbers;
 mod phrases;
+mod roles;
 mod seeds;
+mod segmenter;
 mod term;
+mod term_table;
 #[cfg(test)]
 mod tests;
 mod word_lists;
 
 use rayon::prelude::*;
 
-pub use analyser::Analyser;
+pub use analyser::{Analyser, Run};
 pub use dictionary::SEGMENTER_VERSION;
 #[cfg(feature = "files")]
 pub use dictionary::warm_up;
@@ -33,6 +36,7 @@ pub use phrases::spellings;
 pub use phrases::splits_a_word;
 pub use seeds::Seeds;
 pub use term::{Term, is_character, is_content, is_family, is_pair, own_term, word_term};
+pub use term_table::TermTable;
 pub use word_lists::{WordLists, built_in_stop_words, filler_words};
 
 /// The longest post, in bytes.
@@ -58,6 +62,11 @@ impl Cleaning {
             cleaned = shorter;
         }
         if has_letters(&cleaned) { cleaned } else { String::new() }
+    }
+
+    /// Builds now what the first post would otherwise wait for.
+    pub fn prepare(self) {
+        self.clean("[好] 網 13800138000");
     }
 
     pub fn clean_all<T: AsRef<str> + Sync>(self, posts: &[T]) -> Vec<String> {

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Every long number has this many digits in a row, which saves most posts the search.
-const FEWEST_IN_A_ROW: usize = 4;
+/// Every long number has this many digits and separators in a row, which saves most posts the search.
+const FEWEST_IN_A_ROW: usize = 7;
 
 static LONG_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
@@ -19,21 +19,23 @@ static LONG_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The text with a space in place of each long number; `None` if it has none.
 pub fn without_long_numbers(text: &str) -> Option<String> {
-    if !has_digits_in_a_row(text) || !LONG_NUMBER.is_match(text) {
+    if !may_have_long_number(text) || !LONG_NUMBER.is_match(text) {
         return None;
     }
     let pieces: Vec<&str> = LONG_NUMBER.split(text).map(str::trim).filter(|piece| !piece.is_empty()).collect();
     Some(pieces.join(" "))
 }
 
-fn has_digits_in_a_row(text: &str) -> bool {
+fn may_have_long_number(text: &str) -> bool {
     // The first byte of a full-width digit, which only a post that has not been cleaned can hold.
     const FULL_WIDTH: u8 = 0xef;
-    let (mut run, mut longest, mut has_full_width) = (0, 0, false);
-    for byte in text.bytes() {
-        run = if byte.is_ascii_digit() { run + 1 } else { 0 };
-        longest = longest.max(run);
-        has_full_width |= byte == FULL_WIDTH;
-    }
-    longest >= FEWEST_IN_A_ROW || has_full_width
+    let bytes = text.as_bytes();
+    let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b' ' | b'-' | b'.');
+    // Any such run holds one of these bytes.
+    let mut samples = (0..bytes.len()).step_by(FEWEST_IN_A_ROW).filter(|&at| is_part(&&bytes[at]));
+    let has_run = samples.any(|at| {
+        let (before, after) = bytes.split_at(at);
+        before.iter().rev().take_while(is_part).count() + after.iter().take_while(is_part).count() >= FEWEST_IN_A_ROW
+    });
+    has_run || memchr::memchr(FULL_WIDTH, bytes).is_some()
 }

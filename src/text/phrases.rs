@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, MatchKind, packed};
 
 use super::is_han;
 
@@ -21,7 +21,11 @@ pub fn spellings(word: &str) -> Vec<String> {
     all
 }
 
-pub struct PhraseFinder(AhoCorasick);
+pub struct PhraseFinder {
+    automaton: AhoCorasick,
+    /// For a few phrases: clears a post without any in a fraction of the time.
+    sieve: Option<packed::Searcher>,
+}
 
 impl PhraseFinder {
     /// `None` if there is nothing to find.
@@ -30,12 +34,14 @@ impl PhraseFinder {
         if phrases.is_empty() {
             return None;
         }
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(phrases).ok().map(Self)
+        let automaton = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&phrases).ok()?;
+        Some(Self { automaton, sieve: packed::Searcher::new(&phrases) })
     }
 
     /// The places of the phrases, apart from those that begin or end inside a Latin word or a number.
     pub fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        let places = self.0.find_iter(text).map(|found| found.range());
+        let is_clear = self.sieve.as_ref().is_some_and(|sieve| sieve.find(text).is_none());
+        let places = self.automaton.find_iter(if is_clear { "" } else { text }).map(|found| found.range());
         places.filter(|place| !splits_a_word(text, place.start) && !splits_a_word(text, place.end))
     }
 }

@@ -42,7 +42,7 @@ pub fn character_term(c: char) -> Term {
 }
 
 /// Gives each character and each pair, with its bytes. A post begins and ends as if with a space.
-#[inline]
+#[inline(always)]
 pub fn each_character_term(text: &str, mut give: impl FnMut(Term, Range<usize>)) {
     let (mut previous, mut previous_start) = (' ', 0);
     for (start, c) in text.char_indices() {
@@ -54,6 +54,18 @@ pub fn each_character_term(text: &str, mut give: impl FnMut(Term, Range<usize>))
         (previous, previous_start) = (shape, start);
     }
     give(characters_term(previous, ' '), previous_start..text.len());
+}
+
+/// Adds the same terms to a list. Its room is made first, which is far quicker than a push for each.
+pub fn add_character_terms(text: &str, terms: &mut Vec<Term>) {
+    let mut count = terms.len();
+    terms.resize(count + 2 * text.chars().count() + 1, 0);
+    let room = terms.as_mut_slice();
+    each_character_term(text, |term, _| {
+        room[count] = term;
+        count += 1;
+    });
+    terms.truncate(count);
 }
 
 /// Among characters, any number is `0` and any Latin word is `a`: the words themselves are terms already.

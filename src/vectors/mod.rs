@@ -2,13 +2,12 @@
 
 mod sparse;
 mod term_counts;
-mod term_table;
 #[cfg(test)]
 mod tests;
 mod tfidf;
 mod vocabulary;
 
-pub use sparse::{Entry, Sparse, keep_largest, to_unit_length};
+pub use sparse::{Entry, Sparse, keep_largest, prefetch_entries, to_unit_length};
 pub use term_counts::{RareTerms, TermCounts};
 pub use tfidf::{Idf, inverse_document_frequency};
 pub use vocabulary::Vocabulary;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::archive::{Loaded, Reader, Writer, require};
@@ -11,6 +12,8 @@ pub type Entry = (u32, f32);
 
 /// Rows per piece of parallel work. Fixed, so that results do not depend on the number of threads.
 const CHUNK_ROWS: usize = 64;
+/// The entries in a line of the processor's cache.
+const LINE_ENTRIES: usize = 64 / size_of::<Entry>();
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sparse {
@@ -25,12 +28,19 @@ impl Default for Sparse {
 }
 
 impl Sparse {
+    pub fn with_capacity(entries: usize) -> Self {
+        Self { entries: Vec::with_capacity(entries), ..Self::default() }
+    }
+
     /// Builds `count` rows on all cores. `fill` is given each row's number, and an empty row.
     pub fn build(count: usize, fill: impl Fn(usize, &mut Vec<Entry>) + Sync + Send) -> Self {
         let firsts = (0..count).into_par_iter().step_by(CHUNK_ROWS);
-        let pieces: Vec<Self> = firsts.map(|first| Self::piece(first..count.min(first + CHUNK_ROWS), &fill)).collect();
-        let mut all = Self::default();
-        all.entries.reserve_exact(pieces.iter().map(Self::entry_count).sum());
+        Self::joined(firsts.map(|first| Self::piece(first..count.min(first + CHUNK_ROWS), &fill)).collect())
+    }
+
+    /// The rows of each piece in turn.
+    pub fn joined(pieces: Vec<Self>) -> Self {
+        let mut all = Self::with_capacity(pieces.iter().map(Self::entry_count).sum());
         for piece in pieces {
             all.append(&piece);
         }
@@ -88,17 +98,18 @@ impl Sparse {
         if at < self.height() { self.row(at) } else { &[] }
     }
 
-    /// Touches the rows that the entries' columns name. Their cache misses then overlap, and do not
+    /// Fetches ahead the rows that the entries' columns name. Their cache misses then overlap, and do not
     /// wait for each row in turn.
     #[inline]
     pub fn prefetch_rows(&self, entries: &[Entry]) {
-        let mut seen = 0;
         for &(at, _) in entries {
-            if let row @ [first, .., last] = self.row_or_empty(at as usize) {
-                seen ^= first.0 ^ row[row.len() / 2].0 ^ last.0;
-            }
+            prefetch_index(&self.starts, at as usize);
         }
-        std::hint::black_box(seen);
+        for &(at, _) in entries {
+            let row = self.row_or_empty(at as usize);
+            // The processor follows a long row by itself.
+            prefetch_entries(&row[..row.len().min(4 * LINE_ENTRIES)]);
+        }
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Entry]> + Clone {
@@ -168,6 +179,14 @@ impl<R: AsRef<[Entry]>> FromIterator<R> for Sparse {
             matrix.push(row.as_ref());
         }
         matrix
+    }
+}
+
+/// Starts to fetch a row into the processor's cache.
+#[inline]
+pub fn prefetch_entries(row: &[Entry]) {
+    for at in (0..row.len() + LINE_ENTRIES - 1).step_by(LINE_ENTRIES) {
+        prefetch_index(row, at);
     }
 }
 

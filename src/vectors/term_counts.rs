@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::tfidf::term_frequency;
 use super::{Sparse, Vocabulary};
-use crate::text::{Term, is_content, is_pair};
+use crate::text::{Term, is_pair};
 
 /// From here on, the pairs of characters that occur once are left out. They are half of the terms,
 /// and worth under 0.001 of average precision.
@@ -42,11 +42,10 @@ impl TermCounts {
         }
         let mut counted: Vec<(Term, u32)> = self.all_terms.terms().iter().copied().zip(totals).collect();
         counted.retain(|&(_, count)| count > 0);
-        counted.par_sort_unstable_by_key(|&(term, count)| (Reverse(count), term));
         if rare_terms == RareTerms::Drop {
             drop_rare_terms(&mut counted);
         }
-        Vocabulary::new(counted.into_iter().map(|(term, _)| term).collect())
+        Vocabulary::of_counts(counted)
     }
 
     /// The same as [`Vocabulary::frequencies`] gives for these posts.
@@ -59,19 +58,17 @@ impl TermCounts {
                     row.push((number, term_frequency(count as u32)));
                 }
             }
-            if !row.iter().any(|&(number, _)| is_content(vocabulary.terms()[number as usize])) {
-                row.clear();
-            }
+            vocabulary.require_content(row);
         })
     }
 }
 
-/// `counted` has the commonest term first.
 fn drop_rare_terms(counted: &mut Vec<(Term, u32)>) {
     if counted.len() > MANY_TERMS {
         counted.retain(|&(term, count)| count > 1 || !is_pair(term));
     }
-    if let Some(&(_, too_few)) = counted.get(MOST_TERMS) {
+    if counted.len() > MOST_TERMS {
+        let (_, &mut (_, too_few), _) = counted.select_nth_unstable_by_key(MOST_TERMS, |&(_, count)| Reverse(count));
         counted.retain(|&(_, count)| count > too_few);
     }
 }

@@ -33,6 +33,9 @@ proptest::proptest! {
     fn the_term_table_equals_a_search(known in proptest::collection::btree_set(0..400_u64, 0..200)) {
         let (known, asked): (Vec<u64>, Vec<u64>) = (known.into_iter().collect(), (0..400).collect());
         let expected: Vec<u32> = asked.iter().map(|term| known.binary_search(term).unwrap_or(known.len()) as u32).collect();
-        proptest::prop_assert_eq!(term_table::TermTable::new(known).numbers(&asked), expected);
+        let count = known.len() as u32;
+        let mut numbers = Vec::new();
+        crate::text::TermTable::new(known.into_iter().zip(0..count), count).numbers(&asked, &mut numbers);
+        proptest::prop_assert_eq!(numbers, expected);
     }
 }

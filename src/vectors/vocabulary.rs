@@ -6,34 +6,46 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::term_table::TermTable;
 use super::tfidf::term_frequency;
 use super::{Entry, Sparse};
-use crate::text::{Term, is_content};
+use crate::text::{Run, Term, TermTable, is_content};
 
 /// Terms are numbered by falling count, so the ones in constant use lie together in every table.
 #[derive(Clone)]
 pub struct Vocabulary {
+    terms: Vec<Term>,
     table: TermTable,
 }
 
+/// Space that counting reuses from post to post.
+#[derive(Default)]
+struct Scratch {
+    numbers: Vec<u32>,
+    /// How often each term has occurred in the post; 0 between posts.
+    counts: Vec<u16>,
+}
+
 thread_local! {
-    /// How often each term has occurred in the row being built; 0 between rows.
-    static COUNTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 impl Vocabulary {
     pub fn new(terms: Vec<Term>) -> Self {
-        Self { table: TermTable::new(terms) }
+        let count = terms.len() as u32;
+        Self { table: TermTable::new(terms.iter().copied().zip(0..count), count), terms }
+    }
+
+    /// From terms and how often each occurs.
+    pub(super) fn of_counts(mut counted: Vec<(Term, u32)>) -> Self {
+        counted.par_sort_unstable_by_key(|&(term, count)| (Reverse(count), term));
+        Self::new(counted.into_iter().map(|(term, _)| term).collect())
     }
 
     /// Every term of the posts.
     pub fn fit(posts: &[Vec<Term>]) -> Self {
         let share = posts.len().div_ceil(rayon::current_num_threads().min(8)).max(1);
         let counts = posts.par_chunks(share).map(count_terms).reduce_with(merge_counts).unwrap_or_default();
-        let mut counted: Vec<(Term, u32)> = counts.into_iter().collect();
-        counted.par_sort_unstable_by_key(|&(term, count)| (Reverse(count), term));
-        Self::new(counted.into_iter().map(|(term, _)| term).collect())
+        Self::of_counts(counts.into_iter().collect())
     }
 
     /// These terms under their numbers, followed by those that only `other` has.
@@ -44,12 +56,12 @@ impl Vocabulary {
 
     /// In the order of their numbers.
     pub fn terms(&self) -> &[Term] {
-        self.table.terms()
+        &self.terms
     }
 
     #[inline]
     pub fn number(&self, term: Term) -> Option<u32> {
-        self.table.number(term)
+        Some(self.table.number(term)).filter(|&number| (number as usize) < self.terms.len())
     }
 
     /// The term frequencies of each post.
@@ -57,38 +69,63 @@ impl Vocabulary {
         Sparse::build(posts.len(), |at, row| self.count(&posts[at], term_frequency, row))
     }
 
+    /// The same for a run of posts, whose terms are then never all held.
+    pub fn frequencies_in(&self, run: &Run) -> Sparse {
+        let (mut rows, mut row) = (Sparse::with_capacity(run.usual_terms()), Vec::new());
+        run.each_post(|terms| {
+            self.count(terms, term_frequency, &mut row);
+            rows.push(&row);
+        });
+        rows
+    }
+
     /// How often each post has each term.
     pub fn counts(&self, posts: &[Vec<Term>]) -> Sparse {
         Sparse::build(posts.len(), |at, row| self.count(&posts[at], |count| count as f32, row))
     }
 
-    /// Fills the empty `row` with the known terms, each with the `weight` of its count.
-    /// Punctuation alone makes no row.
+    /// Fills `row` with the known terms, each with the `weight` of its count.
     fn count(&self, terms: &[Term], weight: impl Fn(u32) -> f32, row: &mut Vec<Entry>) {
-        let numbers = self.table.numbers(terms);
-        let unknown = self.terms().len();
-        if !terms.iter().zip(&numbers).any(|(&term, &number)| number as usize != unknown && is_content(term)) {
-            return;
-        }
-        row.resize(terms.len(), (0, 0.0));
-        COUNTS.with_borrow_mut(|counts| {
-            counts.resize(counts.len().max(unknown + 1), 0);
-            // Unknown terms are left out as repeats are, which takes no branch.
-            counts[unknown] = 1;
-            let mut distinct = 0;
-            for number in numbers {
-                let count = &mut counts[number as usize];
-                row[distinct].0 = number;
-                distinct += usize::from(*count == 0);
-                *count += 1;
-            }
-            counts[unknown] = 0;
-            row.truncate(distinct);
-            for (number, value) in row.iter_mut() {
-                *value = weight(std::mem::take(&mut counts[*number as usize]));
-            }
+        SCRATCH.with_borrow_mut(|Scratch { numbers, counts }| {
+            self.table.numbers(terms, numbers);
+            counts.resize(counts.len().max(self.terms.len() + 1), 0);
+            count_distinct(numbers, self.terms.len(), counts, row, weight);
         });
+        self.require_content(row);
     }
+
+    /// Punctuation alone makes no row.
+    pub(super) fn require_content(&self, row: &mut Vec<Entry>) {
+        // From the end, where the characters are, which are frequent enough to be in the processor's cache.
+        if !row.iter().rev().any(|&(number, _)| is_content(self.terms[number as usize])) {
+            row.clear();
+        }
+    }
+}
+
+/// Fills `row` with each number but `unknown`, in order of first occurrence, and the `weight` of its count.
+/// `counts` has a 0 for each number, before and after. The loops take no branch, so their cache misses overlap.
+#[inline]
+fn count_distinct(
+    numbers: &[u32],
+    unknown: usize,
+    counts: &mut [u16],
+    row: &mut Vec<Entry>,
+    weight: impl Fn(u32) -> f32,
+) {
+    for &number in numbers {
+        counts[number as usize] = counts[number as usize].saturating_add(1);
+    }
+    counts[unknown] = 0;
+    row.resize(numbers.len(), (0, 0.0));
+    let (entries, mut distinct) = (row.as_mut_slice(), 0);
+    for &number in numbers {
+        // A repeat finds 0, and is overwritten by the next.
+        let count = std::mem::take(&mut counts[number as usize]);
+        entries[distinct] = (number, weight(count.into()));
+        distinct += usize::from(count != 0);
+    }
+    row.truncate(distinct);
 }
 
 fn count_terms(posts: &[Vec<Term>]) -> FxHashMap<Term, u32> {

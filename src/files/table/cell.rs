@@ -18,7 +18,7 @@ pub enum Cell {
     Text(String),
     /// Kept as its digits, so that a long id stays exact.
     Number(String),
-    /// A number that weitag worked out.
+    /// A number that weitag worked out. Files have it to six decimals.
     Score(f32),
     /// True or false.
     Bool(bool),
@@ -36,7 +36,11 @@ impl Cell {
         match self {
             Self::Empty => "".into(),
             Self::Untyped(text) | Self::Text(text) | Self::Number(text) => text.into(),
-            Self::Score(score) => zmij::Buffer::new().format(*score).to_owned().into(),
+            Self::Score(score) => {
+                let mut digits = Vec::new();
+                push_score(*score, &mut digits);
+                String::from_utf8(digits).expect("digits are ASCII").into()
+            }
             Self::Bool(value) => if *value { "true" } else { "false" }.into(),
             Self::Date(date) if date.time() == NaiveTime::MIN => date.date().to_string().into(),
             Self::Date(date) => date.to_string().into(),
@@ -77,12 +81,45 @@ impl Cell {
     }
 }
 
+/// Scores are written to a millionth, which is far finer than they are right.
+const SCORE_UNITS: u32 = 1_000_000;
+
+static THREE_DIGITS: [[u8; 3]; 1000] = {
+    let mut all = [[0; 3]; 1000];
+    let mut number = 0;
+    while number < all.len() {
+        all[number] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        number += 1;
+    }
+    all
+};
+
+/// A score as files have it.
+pub(super) fn rounded_score(score: f32) -> f64 {
+    (f64::from(score) * f64::from(SCORE_UNITS) + 0.5).floor() / f64::from(SCORE_UNITS)
+}
+
+/// Appends the digits of [`rounded_score`]. They are most of a tagged table, and this takes a fraction of the
+/// time of a general conversion.
+#[inline]
+pub(super) fn push_score(score: f32, out: &mut Vec<u8>) {
+    let units = (f64::from(score) * f64::from(SCORE_UNITS) + 0.5) as u32;
+    if !(score >= 0.0 && units < SCORE_UNITS) {
+        return out.extend(Value::from(rounded_score(score)).to_string().bytes());
+    }
+    let ([a, b, c], [d, e, f]) = (THREE_DIGITS[units as usize / 1000], THREE_DIGITS[units as usize % 1000]);
+    let digits = [b'0', b'.', a, b, c, d, e, f];
+    let zeros = digits[3..].iter().rev().take_while(|&&digit| digit == b'0').count();
+    out.extend_from_slice(&digits);
+    out.truncate(out.len() - zeros);
+}
+
 impl From<Value> for Cell {
     fn from(value: Value) -> Self {
         match value {
             Value::Null => Self::Empty,
             Value::Bool(value) => Self::Bool(value),
-            Value::Number(number) => Self::Number(number.to_string()),
+            Value::Number(number) => Self::Number(number.as_str().to_owned()),
             Value::String(text) => Self::Text(text),
             nested => Self::Nested(Box::new(nested)),
         }

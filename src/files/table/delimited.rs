@@ -12,6 +12,8 @@ use crate::progress::Progress;
 
 /// Excel's own limit, which also bounds what one row can cost.
 pub const MAX_COLUMNS: usize = 16_384;
+/// Room for `tags` and `status`, so that a row need not move when it gains them.
+const SPARE_CELLS: usize = 2;
 
 pub fn open(mut lines: Lines, dialect: Dialect, is_name: NameTest, progress: &Progress) -> Result<Table> {
     if dialect.is_declared {
@@ -132,6 +134,9 @@ impl Records {
 
     /// Parses the record that starts in `raw`, with as many further lines as its quotes call for.
     fn parse_record(&mut self) -> Result<Parsed> {
+        if memchr::memchr(b'"', self.raw.as_bytes()).is_none() {
+            return Ok(Parsed::Cells(self.unquoted_cells()));
+        }
         let mut cells = Vec::with_capacity(self.width);
         let (mut parsed, mut written) = (0, 0);
         let (mut field_start, mut field_line) = (0, self.line_number());
@@ -154,7 +159,7 @@ impl Records {
             } else {
                 return Ok(Parsed::StrayQuote { line: field_line });
             };
-            cells.push(cell_of(text));
+            cells.push(cell_of(str::from_utf8(text).expect("a field is cut from a string at ASCII marks")));
             if record_end || cells.len() > MAX_COLUMNS {
                 return Ok(Parsed::Cells(cells));
             }
@@ -169,8 +174,20 @@ impl Records {
             self.put_back.push_front(self.raw[ends[0]..ends[1]].to_owned());
         }
         self.line_ends.truncate(1);
+        self.unquoted_cells()
+    }
+
+    /// The cells of the record's first line, with any quotes as text. This is far quicker than the parser.
+    fn unquoted_cells(&self) -> Vec<Cell> {
         let line = self.raw[..self.line_ends[0]].trim_end_matches(['\r', '\n']);
-        line.as_bytes().split(|&byte| byte == self.dialect.separator).take(MAX_COLUMNS + 1).map(cell_of).collect()
+        let ends = memchr::memchr_iter(self.dialect.separator, line.as_bytes()).chain([line.len()]);
+        let mut cells = Vec::with_capacity(self.width + SPARE_CELLS);
+        let mut start = 0;
+        for end in ends.take(MAX_COLUMNS + 1) {
+            cells.push(cell_of(&line[start..end]));
+            start = end + 1;
+        }
+        cells
     }
 
     /// Two stray quotes can pair up into a valid cell, whose lines then look like rows.
@@ -191,12 +208,8 @@ impl Records {
     }
 }
 
-fn cell_of(field: &[u8]) -> Cell {
-    match str::from_utf8(field) {
-        Ok("") => Cell::Empty,
-        Ok(text) => Cell::Untyped(text.to_owned()),
-        Err(_) => unreachable!("a field is cut from a string at ASCII marks"),
-    }
+fn cell_of(field: &str) -> Cell {
+    if field.is_empty() { Cell::Empty } else { Cell::Untyped(field.to_owned()) }
 }
 
 /// True if the field is in quotes from end to end, and every quote inside it is doubled.

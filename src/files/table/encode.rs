@@ -1,10 +1,10 @@
 //! Rows to bytes. An encoder keeps no state, so chunks of rows can be encoded on any thread.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
+use super::cell::push_score;
 use super::{Cell, OutputFormat};
 
 /// A spreadsheet runs a cell that starts with one of these.
@@ -32,69 +32,77 @@ impl RowEncoder {
     }
 
     pub fn encode(&self, rows: Vec<Vec<Cell>>) -> Chunk {
-        let bytes = match self.format {
-            OutputFormat::Xlsx => return Chunk::Rows(rows),
-            OutputFormat::Csv => self.delimited(&rows, b','),
-            OutputFormat::Tsv => self.delimited(&rows, b'\t'),
-            OutputFormat::JsonLines => self.json_lines(&rows),
-            OutputFormat::Json => self.json_items(&rows),
-        };
-        Chunk::Bytes(bytes.expect("writing to memory cannot fail"))
+        self.encode_with_scores(rows, &[])
     }
 
-    fn delimited(&self, rows: &[Vec<Cell>], separator: u8) -> io::Result<Vec<u8>> {
-        let mut writer = csv::WriterBuilder::new().delimiter(separator).flexible(true).from_writer(Vec::new());
-        let mut digits = zmij::Buffer::new();
-        let mut record = csv::ByteRecord::new();
-        for row in rows {
-            record.clear();
-            for cell in row {
-                match cell {
-                    Cell::Score(score) => record.push_field(digits.format(*score).as_bytes()),
-                    _ if self.verbatim => record.push_field(cell.text().as_bytes()),
-                    _ => record.push_field(escape_formula(cell.text()).as_bytes()),
+    /// Each row goes on with its equal share of `scores`, which then need not be made into cells.
+    pub fn encode_with_scores(&self, mut rows: Vec<Vec<Cell>>, scores: &[f32]) -> Chunk {
+        let width = scores.len() / rows.len().max(1);
+        let mut out = Vec::new();
+        for (at, row) in rows.iter_mut().enumerate() {
+            let scores = &scores[at * width..][..width];
+            match self.format {
+                OutputFormat::Xlsx => row.extend(scores.iter().copied().map(Cell::Score)),
+                OutputFormat::Csv => self.push_record(row, scores, b',', &mut out),
+                OutputFormat::Tsv => self.push_record(row, scores, b'\t', &mut out),
+                OutputFormat::JsonLines => {
+                    self.push_object(row, scores, &mut out);
+                    out.push(b'\n');
+                }
+                OutputFormat::Json => {
+                    // The writer drops the array's first comma.
+                    out.extend(b",\n");
+                    self.push_object(row, scores, &mut out);
                 }
             }
-            writer.write_byte_record(&record)?;
         }
-        writer.into_inner().map_err(csv::IntoInnerError::into_error)
+        if self.format == OutputFormat::Xlsx { Chunk::Rows(rows) } else { Chunk::Bytes(out) }
     }
 
-    fn json_lines(&self, rows: &[Vec<Cell>]) -> io::Result<Vec<u8>> {
-        let mut out = Vec::new();
-        for row in rows {
-            self.write_object(row, &mut out)?;
-            out.push(b'\n');
+    fn push_record(&self, row: &[Cell], scores: &[f32], separator: u8, out: &mut Vec<u8>) {
+        let start = out.len();
+        for cell in row {
+            let text = if self.verbatim { cell.text() } else { escape_formula(cell.text()) };
+            push_field(&text, separator, out);
+            out.push(separator);
         }
-        Ok(out)
+        for &score in scores {
+            push_score(score, out);
+            out.push(separator);
+        }
+        out.truncate(start.max(out.len().saturating_sub(1)));
+        // A blank line would be no row.
+        out.extend(if out.len() == start { &b"\"\"\n"[..] } else { b"\n" });
     }
 
-    /// Items of an array, each after a comma. The writer drops the array's first comma.
-    fn json_items(&self, rows: &[Vec<Cell>]) -> io::Result<Vec<u8>> {
-        let mut out = Vec::new();
-        for row in rows {
-            out.extend(b",\n");
-            self.write_object(row, &mut out)?;
-        }
-        Ok(out)
-    }
-
-    fn write_object(&self, row: &[Cell], out: &mut Vec<u8>) -> io::Result<()> {
+    fn push_object(&self, row: &[Cell], scores: &[f32], out: &mut Vec<u8>) {
         out.push(b'{');
-        for (column, (key, cell)) in self.keys.iter().zip(row).enumerate() {
+        let scores: Vec<Cell> = scores.iter().copied().map(Cell::Score).collect();
+        for (column, (key, cell)) in self.keys.iter().zip(row.iter().chain(&scores)).enumerate() {
             if column > 0 {
                 out.push(b',');
             }
             out.extend(key.as_bytes());
             match cell {
                 Cell::Empty => out.extend(b"null"),
-                Cell::Score(score) => serde_json::to_writer(&mut *out, score)?,
+                Cell::Score(score) => push_score(*score, out),
                 Cell::Number(_) | Cell::Bool(_) | Cell::Nested(_) => out.extend(cell.text().as_bytes()),
-                _ => serde_json::to_writer(&mut *out, &cell.text())?,
+                _ => serde_json::to_writer(&mut *out, &cell.text()).expect("writing to memory cannot fail"),
             }
         }
-        out.write_all(b"}")
+        out.push(b'}');
     }
+}
+
+/// Appends a field of CSV or TSV, in quotes if it needs them.
+fn push_field(text: &str, separator: u8, out: &mut Vec<u8>) {
+    let bytes = text.as_bytes();
+    if memchr::memchr3(separator, b'\n', b'\r', bytes).is_none() && memchr::memchr(b'"', bytes).is_none() {
+        return out.extend_from_slice(bytes);
+    }
+    out.push(b'"');
+    out.extend_from_slice(text.replace('"', "\"\"").as_bytes());
+    out.push(b'"');
 }
 
 /// Puts an apostrophe before a string that a spreadsheet would run as a formula.

@@ -36,20 +36,22 @@ pub fn read_block(file: &str, reader: &mut dyn Read, bytes: &mut Vec<u8>) -> Res
 
 /// chardetng's verdict on the start of a file. The bytes that it took are left in `start`.
 pub fn detect(file: &str, reader: &mut dyn Read, start: &mut Vec<u8>) -> Result<&'static Encoding> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let mut non_ascii_blocks = 0;
+    let (mut non_ascii_blocks, mut has_ended) = (0, false);
     // Two blocks, as the first character beyond ASCII may stand at the very end of one.
-    while non_ascii_blocks < 2 && start.len() < MAX_SNIFFED_BYTES {
-        let fed = start.len();
-        let has_ended = read_block(file, reader, start)?;
+    while non_ascii_blocks < 2 && start.len() < MAX_SNIFFED_BYTES && !has_ended {
+        let seen = start.len();
+        has_ended = read_block(file, reader, start)?;
         if let Some((encoding, _)) = Encoding::for_bom(start) {
             return Ok(encoding);
         }
-        non_ascii_blocks += usize::from(detector.feed(&start[fed..], has_ended));
-        if has_ended {
-            break;
-        }
+        non_ascii_blocks += usize::from(non_ascii_blocks > 0 || !start[seen..].is_ascii());
     }
+    // chardetng would say the same, after trying thirty other encodings.
+    if str::from_utf8(start).err().is_none_or(|error| !has_ended && error.error_len().is_none()) {
+        return Ok(UTF_8);
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(start, has_ended);
     let verdict = detector.guess(Some(REGION), Utf8Detection::Allow);
     // Where no encoding fits, chardetng answers with the region's, which would garble the whole file.
     let is_sound = verdict == detector.guess(None, Utf8Detection::Allow) || decodes_cleanly(verdict, start);

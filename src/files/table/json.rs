@@ -2,16 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::ops::Range;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
 
 use super::delimited::MAX_COLUMNS;
 use super::grid::{self, Grid};
 use super::header::Guess;
+use super::json_fields::Fields;
 use super::json_records::records_in;
-use super::json_repair::leniently;
+use super::json_repair::{leniently, repaired};
 use super::{Cell, Lines, NameTest, Row, Table, stream};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -47,9 +50,26 @@ pub fn open(lines: Lines, head: &str, is_name: NameTest, progress: &Progress) ->
     if is_record && filled.next().is_some() { open_lines(lines) } else { open_document(lines, is_name, progress) }
 }
 
-/// Hand-written exporters end each line with a comma.
 fn parse_line<T: DeserializeOwned>(line: &str) -> serde_json::Result<T> {
-    leniently(line.strip_suffix(',').unwrap_or(line), |line| serde_json::from_str(line))
+    leniently(without_comma(line), |line| serde_json::from_str(line))
+}
+
+/// Hand-written exporters end each line with a comma.
+fn without_comma(line: &str) -> &str {
+    line.strip_suffix(',').unwrap_or(line)
+}
+
+/// The keys of an object that are not among `columns`.
+fn new_keys(object: &str, columns: &IndexSet<String>) -> serde_json::Result<Vec<String>> {
+    leniently(object, |object| Ok(serde_json::from_str::<Fields>(object)?.new_keys(columns)))
+}
+
+fn parse_row(record: &str, line: usize, columns: &IndexSet<String>) -> serde_json::Result<Row> {
+    match serde_json::from_str::<Fields>(record).and_then(|fields| fields.cells(columns)) {
+        Ok(cells) => Ok(Row { line, cells }),
+        // It is a bare string, or needs repair, or has an error that this way places in the whole record.
+        Err(_) => Ok(into_row(parse_line(record)?, line, columns)),
+    }
 }
 
 fn syntax_error(file: &str, first_line: usize, error: &serde_json::Error) -> Error {
@@ -101,8 +121,7 @@ fn open_lines(mut lines: Lines) -> Result<Table> {
         for (line, number) in spooled.by_ref() {
             let line = line.map_err(spool_error)?;
             if !line.is_empty() {
-                let record = parse_line(&line).map_err(|e| syntax_error(&file, number, &e))?;
-                return Ok(Some(into_row(record, number, &keys)));
+                return parse_row(&line, number, &keys).map(Some).map_err(|e| syntax_error(&file, number, &e));
             }
         }
         Ok(None)
@@ -121,13 +140,13 @@ fn spool_lines(lines: &mut Lines) -> Result<(IndexSet<String>, File)> {
         let line = line.trim_start_matches('\u{feff}').trim();
         number += 1;
         if line.starts_with('{') {
-            let keys: IndexMap<String, IgnoredAny> = parse_line(line).map_err(|e| syntax_error(&file, number, &e))?;
-            add_columns(&mut columns, keys.into_keys(), &file)?;
+            let keys = new_keys(without_comma(line), &columns).map_err(|e| syntax_error(&file, number, &e))?;
+            add_columns(&mut columns, keys, &file)?;
         } else if !line.is_empty() {
             parse_line::<String>(line).map_err(|e| syntax_error(&file, number, &e))?;
             columns.insert(BARE.into());
         }
-        writeln!(spool, "{line}").map_err(spool_error)?;
+        writeln!(spool, "{}", without_comma(line)).map_err(spool_error)?;
     }
     let mut spool = spool.into_inner().map_err(|e| spool_error(e.into_error()))?;
     spool.rewind().map_err(spool_error)?;
@@ -136,17 +155,63 @@ fn spool_lines(lines: &mut Lines) -> Result<(IndexSet<String>, File)> {
 
 fn open_document(mut lines: Lines, is_name: NameTest, progress: &Progress) -> Result<Table> {
     let name = lines.name().to_owned();
-    let documents = leniently(&lines.rest()?, parse_documents).map_err(|e| syntax_error(&name, 1, &e))?;
-    let mut records = Vec::new();
-    for document in documents {
-        records.extend(records_in(document, is_name, &name)?);
+    let mut text = lines.rest()?;
+    let mut places = places_of_objects(&text);
+    if places.is_err() {
+        text = repaired(&text);
+        places = places_of_objects(&text);
     }
-    let grid = if !records.is_empty() && records.iter().all(Value::is_array) {
-        grid_of_arrays(records, &name, is_name, progress)?
-    } else {
-        grid_of_objects(records, &name)?
+    let grid = match places {
+        Ok(Some(places)) => grid_of_places(text, places, &name)?,
+        _ => grid_of_any_shape(&text, &name, is_name, progress)?,
     };
     Ok(grid.into_table(name, "JSON".into(), Some(lines.encoding())))
+}
+
+/// Where each record lies, if the text has the usual shape: an array of objects.
+fn places_of_objects(text: &str) -> serde_json::Result<Option<Vec<Range<usize>>>> {
+    if !text.trim_start().starts_with('[') {
+        return Ok(None);
+    }
+    let mut places = Vec::new();
+    for document in Deserializer::from_str(text).into_iter::<Vec<&RawValue>>() {
+        for record in document?.into_iter().map(RawValue::get) {
+            if !record.starts_with('{') {
+                return Ok(None);
+            }
+            let start = record.as_ptr().addr() - text.as_ptr().addr();
+            places.push(start..start + record.len());
+        }
+    }
+    Ok(Some(places))
+}
+
+/// Each record is parsed as its row is taken. Parsed all at once, they would take ten times the file's size.
+fn grid_of_places(text: String, places: Vec<Range<usize>>, file: &str) -> Result<Grid> {
+    let error_at =
+        |text: &str, file: &str, start: usize, error| syntax_error(file, text[..=start].lines().count(), &error);
+    let mut keys = IndexSet::new();
+    for place in &places {
+        let new = new_keys(&text[place.clone()], &keys).map_err(|e| error_at(&text, file, place.start, e))?;
+        add_columns(&mut keys, new, file)?;
+    }
+    let (columns, file) = (keys.iter().cloned().collect(), file.to_owned());
+    let rows = places.into_iter().zip(1..).map(move |(place, number)| {
+        parse_row(&text[place.clone()], number, &keys).map_err(|e| error_at(&text, &file, place.start, e))
+    });
+    Ok(Grid { columns, has_header: true, rows: Box::new(rows) })
+}
+
+fn grid_of_any_shape(text: &str, file: &str, is_name: NameTest, progress: &Progress) -> Result<Grid> {
+    let mut records = Vec::new();
+    for document in leniently(text, parse_documents).map_err(|e| syntax_error(file, 1, &e))? {
+        records.extend(records_in(document, is_name, file)?);
+    }
+    if !records.is_empty() && records.iter().all(Value::is_array) {
+        grid_of_arrays(records, file, is_name, progress)
+    } else {
+        grid_of_objects(records, file)
+    }
 }
 
 /// A crawler that appends to its file leaves several documents in it.

@@ -18,7 +18,7 @@ pub fn leniently<T>(text: &str, parse: impl Fn(&str) -> serde_json::Result<T>) -
 }
 
 /// `NaN` is pandas' blank, and half a surrogate pair is an emoji that a length limit cut in two.
-fn repaired(text: &str) -> String {
+pub fn repaired(text: &str) -> String {
     STRING_OR_CONSTANT.replace_all(text, repaired_token).into_owned()
 }
 

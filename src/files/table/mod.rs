@@ -10,6 +10,7 @@ mod fasttext;
 mod grid;
 mod header;
 mod json;
+mod json_fields;
 mod json_records;
 mod json_repair;
 mod lines;

@@ -1,6 +1,5 @@
 //! The cells of one worksheet. Only filled ones are held, so a far-off cell costs nothing.
 
-use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use calamine::{Data, Dimensions, Reader, Sheets, Xlsx, XlsxFormulaMetadata};
@@ -84,7 +83,11 @@ impl Sheet {
         if cell != Cell::Empty {
             match self.rows.last_mut() {
                 Some(last) if last.index == row => last.cells.push((column, cell)),
-                _ => self.rows.push(SparseRow { index: row, cells: vec![(column, cell)] }),
+                last => {
+                    let mut cells = Vec::with_capacity(last.map_or(1, |last| last.cells.len()));
+                    cells.push((column, cell));
+                    self.rows.push(SparseRow { index: row, cells });
+                }
             }
         }
         has_room
@@ -147,8 +150,12 @@ impl Sheet {
     }
 
     fn used_columns(&self) -> Vec<usize> {
-        let columns: BTreeSet<usize> = self.rows.iter().flat_map(|row| &row.cells).map(|(column, _)| *column).collect();
-        columns.into_iter().collect()
+        let mut is_used = Vec::new();
+        for &(column, _) in self.rows.iter().flat_map(|row| &row.cells) {
+            is_used.resize(is_used.len().max(column + 1), false);
+            is_used[column] = true;
+        }
+        (0..is_used.len()).filter(|&column| is_used[column]).collect()
     }
 
     /// The rows, over the columns that hold anything.

@@ -53,6 +53,13 @@ proptest! {
     #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
+    fn a_score_is_written_to_six_decimals(score in prop_oneof![0.0..1e-5_f32, 0.0..1.0_f32, 0.99999..1.0_f32, -9.0..9.0_f32]) {
+        let text = Cell::Score(score).text().into_owned();
+        prop_assert!((text.parse::<f64>().unwrap() - f64::from(score)).abs() <= 5.001e-7);
+        prop_assert!(text.split_once('.').is_some_and(|(_, decimals)| (1..=6).contains(&decimals.len())));
+    }
+
+    #[test]
     fn any_table_survives_every_format((columns, rows) in tables()) {
         for extension in ["csv", "tsv", "jsonl", "json", "xlsx"] {
             let (read_columns, read_rows) = written_and_read(extension, &columns, &rows);

@@ -9,6 +9,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 use unicode_width::UnicodeWidthStr;
 
 use super::Cell;
+use super::cell::rounded_score;
 use super::delimited::MAX_COLUMNS;
 use crate::error::{Error, Result};
 
@@ -209,8 +210,7 @@ pub(super) fn write_cell(
 /// The cell as a number, if Excel would show all of it again.
 fn exact_number(cell: &Cell) -> Option<f64> {
     match cell {
-        // By way of its digits, as widening an f32 turns 0.1 into 0.10000000149.
-        Cell::Score(score) => zmij::Buffer::new().format(*score).parse().ok(),
+        Cell::Score(score) => Some(rounded_score(*score)),
         Cell::Number(digits) => finite(digits).filter(|number| has_few_digits(digits) || number.fract() != 0.0),
         // 007 and +86 would come back spelt differently.
         Cell::Untyped(digits) => {

@@ -3,6 +3,8 @@
 //! The blend and the rule for tags are learnt from opinions on rows that were held out.
 
 mod blend;
+mod close_calls;
+mod few_weights;
 mod fitter;
 mod held_out;
 mod inputs;
@@ -15,9 +17,8 @@ mod thresholds;
 mod trust;
 mod weights;
 
-use std::ops::Range;
-
 use self::blend::Blend;
+use self::close_calls::CloseCalls;
 use self::fitter::{PanelFitter, or_no_topic};
 use self::inputs::Values;
 pub use self::inputs::{BaseModel, Hints, SeedTable};
@@ -31,8 +32,6 @@ use crate::labels::LabelSet;
 use crate::progress::Progress;
 use crate::vectors::{Entry, Kind, pick};
 
-/// A probability in this range could end on either side of a threshold.
-const CLOSE_CALL: Range<f32> = 0.2..0.65;
 const FEWEST_FOR_SHORTCUT: usize = 200;
 
 pub struct Fused {
@@ -41,6 +40,9 @@ pub struct Fused {
     blend: Blend,
     /// A blend of the quick opinions alone, which is enough for a row without a close call.
     shortcut: Option<Blend>,
+    close_calls: CloseCalls,
+    /// The labels without "no topic".
+    topics: usize,
 }
 
 /// Space that scoring reuses from row to row.
@@ -48,7 +50,6 @@ pub struct Fused {
 pub struct Scratch {
     panel: panel::Scratch,
     blend: blend::Scratch,
-    probabilities: Vec<f32>,
 }
 
 /// Given the rows of one fold, the labels that it infers for each unlabelled row, or `None` to leave that row out.
@@ -113,7 +114,8 @@ impl Fused {
         if side.reliable_negatives > 0 {
             rule.first = rule.first.min(thresholds::keeping_nearly_all(&probabilities, &held_out_truth));
         }
-        Ok((Self { recoding, panel, blend, shortcut }, rule))
+        let close_calls = CloseCalls::of(&rule);
+        Ok((Self { recoding, panel, blend, shortcut, close_calls, topics: training.labels }, rule))
     }
 
     /// The highest probability that it gives.
@@ -136,10 +138,9 @@ impl Fused {
         let row = recoded.as_deref().unwrap_or(row);
         let features = self.panel.quick_features(row, &mut scratch.panel);
         if let Some(shortcut) = &self.shortcut {
-            scratch.probabilities.resize(self.panel.labels, 0.0);
-            shortcut.probabilities(features, &mut scratch.blend, &mut scratch.probabilities);
-            if is_clear(&scratch.probabilities) {
-                return scores.copy_from_slice(&scratch.probabilities[..scores.len()]);
+            shortcut.probabilities(features, &mut scratch.blend, scores);
+            if !self.close_calls.include(&scores[..self.topics]) {
+                return;
             }
         }
         let features = self.panel.add_slow_features(row, &mut scratch.panel);
@@ -159,6 +160,7 @@ impl Fused {
         if let Some(shortcut) = &self.shortcut {
             shortcut.save(out.part("shortcut"), &self.panel);
         }
+        self.close_calls.save(out.part("close_calls"));
     }
 
     pub fn load(saved: Reader, labels: usize) -> Loaded<Self> {
@@ -168,12 +170,9 @@ impl Fused {
         require((labels..=labels + 1).contains(&own_labels))?;
         let panel = Panel::load(&saved, own_labels)?;
         let shortcut = saved.has("shortcut").then(|| Blend::load(saved.part("shortcut"), &panel)).transpose()?;
-        Ok(Self { recoding, blend: Blend::load(saved.part("blend"), &panel)?, shortcut, panel })
+        let close_calls = saved.has("close_calls").then(|| CloseCalls::load(saved.part("close_calls"))).transpose()?;
+        let close_calls = close_calls.unwrap_or_else(|| CloseCalls::of(&Rule::new(0.4, 0.4, 0)));
+        let blend = Blend::load(saved.part("blend"), &panel)?;
+        Ok(Self { recoding, panel, blend, shortcut, close_calls, topics: labels })
     }
-}
-
-/// Whether some label, or "no topic", is likely, and none is in doubt.
-fn is_clear(probabilities: &[f32]) -> bool {
-    probabilities.iter().any(|&probability| probability >= CLOSE_CALL.end)
-        && !probabilities.iter().any(|probability| CLOSE_CALL.contains(probability))
 }

@@ -6,16 +6,18 @@ use rayon::prelude::*;
 
 use super::inputs::Inputs;
 use super::opinions::{Feature, Fitted, OPINIONS, Opinion, OpinionKind};
-use super::weights::TermWeights;
+use super::weights::{Sums, TermWeights};
 use crate::archive::{Loaded, Reader, Writer, require};
 use crate::error::ModelFault;
 use crate::methods::Voter;
 use crate::vectors::{Entry, Sparse};
 
+type Member = (&'static OpinionKind, Box<dyn Opinion>);
+
 pub struct Panel {
     pub labels: usize,
-    opinions: Vec<(&'static OpinionKind, Box<dyn Opinion>)>,
-    /// For each linear opinion in turn, a weight for each label. One table costs one cache miss a term.
+    opinions: Vec<Member>,
+    /// For each linear opinion in turn, a weight for each label.
     weights: TermWeights,
 }
 
@@ -35,12 +37,12 @@ impl Panel {
             by_output.append(&term_weights);
             opinions.push((kind, opinion));
         }
-        Self { labels: inputs.labels, opinions, weights: TermWeights::new(&by_output) }
+        let weights = TermWeights::new(&by_output.transposed(), &term_factors(&opinions), inputs.labels);
+        Self { labels: inputs.labels, opinions, weights }
     }
 
     pub fn prepare(&self) {
-        self.weights.prepare();
-        // An opinion may have tables of its own.
+        // An opinion may build tables for its first row.
         self.features(&[], &mut Scratch::default());
     }
 
@@ -60,8 +62,7 @@ impl Panel {
         let mut sums = self.weights.sum(row, &mut scratch.weights);
         scratch.features.clear();
         for (opinion, place) in self.places() {
-            let (own_sums, later_sums) = sums.split_at(if opinion.is_linear() { self.labels } else { 0 });
-            sums = later_sums;
+            let own_sums = if opinion.is_linear() { sums.next().unwrap_or_default() } else { Sums::default() };
             scratch.features.resize(place.end, 0.0);
             if !opinion.is_slow() {
                 opinion.judge(row, own_sums, &mut scratch.features[place]);
@@ -73,7 +74,7 @@ impl Panel {
     /// Completes what [`Panel::quick_features`] left in `scratch` for this row.
     pub fn add_slow_features<'a>(&self, row: &[Entry], scratch: &'a mut Scratch) -> &'a [f32] {
         for (opinion, place) in self.places().filter(|(opinion, _)| opinion.is_slow()) {
-            opinion.judge(row, &[], &mut scratch.features[place]);
+            opinion.judge(row, Sums::default(), &mut scratch.features[place]);
         }
         &scratch.features
     }
@@ -118,10 +119,15 @@ impl Panel {
         let mut opinions = Vec::new();
         for name in saved.value::<Vec<String>>("opinions")? {
             let kind = OPINIONS.iter().find(|kind| kind.name == name).ok_or(ModelFault::UnknownPart(name))?;
-            require(opinions.iter().all(|(other, _): &(&OpinionKind, _)| other.name != kind.name))?;
+            require(opinions.iter().all(|(other, _): &Member| other.name != kind.name))?;
             opinions.push((kind, (kind.load)(saved.part(kind.name), labels)?));
         }
-        let outputs = labels * opinions.iter().filter(|(_, opinion)| opinion.is_linear()).count();
-        Ok(Self { labels, opinions, weights: TermWeights::load(saved.part("weights"), outputs)? })
+        let weights = TermWeights::load(saved.part("weights"), &term_factors(&opinions), labels)?;
+        Ok(Self { labels, opinions, weights })
     }
+}
+
+/// Those of each linear opinion.
+fn term_factors(opinions: &[Member]) -> Vec<&[f32]> {
+    opinions.iter().filter(|(_, opinion)| opinion.is_linear()).map(|(_, opinion)| opinion.term_factors()).collect()
 }

@@ -35,6 +35,12 @@ pub fn inverse_length(row: &[Entry], factors: &[f32]) -> f32 {
     for &(term, value) in row {
         squared += (value * factors.get(term as usize).copied().unwrap_or(0.0)).powi(2);
     }
+    inverse_root(squared)
+}
+
+/// One over a length, from its square; 0 for a length of nothing.
+#[inline]
+pub fn inverse_root(squared: f32) -> f32 {
     if squared > 1e-30 { squared.sqrt().recip() } else { 0.0 }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, leads_over_rest};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums, leads_over_rest};
 use crate::archive::{Loaded, Reader, Writer, require};
 use crate::methods::fused::inputs::{BaseModel, Inputs};
 use crate::methods::fused::{Fused, Scratch};
@@ -59,7 +59,7 @@ impl Opinion for BaseModel {
     }
 
     /// All three features stay 0 for a label that the base model lacks.
-    fn judge(&self, row: &[Entry], _sums: &[f32], features: &mut [f32]) {
+    fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {
         let labels = features.len() / 3;
         let (places, log_odds): (Vec<usize>, Vec<f32>) = self
             .probabilities(row, labels - 1)

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, leads_over_rest};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums, leads_over_rest};
 use crate::archive::{Loaded, Reader, Writer};
 use crate::methods::Part;
 use crate::methods::fused::inputs::{Inputs, TrainingSet, Values};
-use crate::methods::fused::statistics::{Occurrence, Statistics};
+use crate::methods::fused::statistics::{Occurrence, Statistics, inverse_root};
 use crate::vectors::{Entry, to_half_precision};
 
 pub const KIND: OpinionKind =
@@ -64,17 +64,16 @@ impl Opinion for Bayes {
         true
     }
 
-    fn judge(&self, row: &[Entry], sums: &[f32], features: &mut [f32]) {
-        let (mut squared_length, mut mass) = (0.0_f32, 0.0);
-        for &(term, value) in row {
-            let weight = value * self.idf.get(term as usize).copied().unwrap_or(0.0);
-            squared_length += weight * weight;
-            mass += weight;
-        }
-        if squared_length <= 1e-30 {
+    fn term_factors(&self) -> &[f32] {
+        &self.idf
+    }
+
+    fn judge(&self, _row: &[Entry], sums: Sums, features: &mut [f32]) {
+        let Sums { by_label: sums, mass, squared_length } = sums;
+        let scale = inverse_root(squared_length);
+        if scale == 0.0 {
             return;
         }
-        let scale = squared_length.sqrt().recip();
         let (scores, leads) = features.split_at_mut(sums.len());
         for ((score, sum), unseen) in scores.iter_mut().zip(sums).zip(&self.unseen) {
             *score = (sum + mass * unseen) * scale;

@@ -2,11 +2,11 @@
 //!
 //! Summing over terms drowns the one word that marks a narrow or rare topic. This keeps it.
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums};
 use crate::archive::{Loaded, Reader, Writer};
+use crate::methods::fused::few_weights::FewWeights;
 use crate::methods::fused::inputs::{Inputs, Values};
 use crate::methods::fused::statistics::{Occurrence, Statistics};
-use crate::methods::fused::weights::FewWeights;
 use crate::vectors::{Entry, Sparse, to_half_precision};
 
 pub const KIND: OpinionKind = OpinionKind { name: "keywords", learns_from: LearnsFrom::Labels, fit, load };
@@ -54,7 +54,7 @@ impl Opinion for Keywords {
         &[Feature { name: "best_f1", usual_weight: 5.0 }]
     }
 
-    fn judge(&self, row: &[Entry], _sums: &[f32], features: &mut [f32]) {
+    fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {
         self.0.each_weight(row, |label, f1, _| features[label] = features[label].max(f1));
     }
 

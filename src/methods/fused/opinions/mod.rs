@@ -9,6 +9,7 @@ mod svm;
 mod vote;
 
 use super::inputs::Inputs;
+use super::weights::Sums;
 use crate::archive::{Loaded, Reader, Writer};
 use crate::methods::Voter;
 use crate::vectors::{Entry, Sparse};
@@ -67,14 +68,19 @@ pub trait Opinion: Send + Sync {
         false
     }
 
+    /// If it is linear: each term's factor in [`Sums`], in half precision.
+    fn term_factors(&self) -> &[f32] {
+        &[]
+    }
+
     /// Whether it takes so long that it is asked only where the others leave a close call.
     fn is_slow(&self) -> bool {
         false
     }
 
     /// Fills `features`, which starts as zeros: the first feature for every label, then the second, and so on.
-    /// A linear opinion is given each label's sum of its term weights over the row.
-    fn judge(&self, row: &[Entry], sums: &[f32], features: &mut [f32]);
+    /// Only a linear opinion is given `sums`.
+    fn judge(&self, row: &[Entry], sums: Sums, features: &mut [f32]);
 
     /// The training rows that it went by.
     fn voters(&self, _row: &[Entry]) -> Vec<Voter> {

@@ -1,6 +1,6 @@
 //! How common each label is.
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums};
 use crate::archive::{Loaded, Reader, Writer};
 use crate::methods::fused::inputs::Inputs;
 use crate::vectors::{Entry, Sparse};
@@ -28,7 +28,7 @@ impl Opinion for Prior {
         &[Feature { name: "log_ratio", usual_weight: -0.5 }]
     }
 
-    fn judge(&self, _row: &[Entry], _sums: &[f32], features: &mut [f32]) {
+    fn judge(&self, _row: &[Entry], _sums: Sums, features: &mut [f32]) {
         features.copy_from_slice(&self.log_ratios);
     }
 

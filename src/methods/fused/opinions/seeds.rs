@@ -1,9 +1,9 @@
 //! The seed words that a post holds.
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, leads_over_rest};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums, leads_over_rest};
 use crate::archive::{Loaded, Reader, Writer};
+use crate::methods::fused::few_weights::FewWeights;
 use crate::methods::fused::inputs::Inputs;
-use crate::methods::fused::weights::FewWeights;
 use crate::vectors::{Entry, Sparse};
 
 pub const KIND: OpinionKind = OpinionKind { name: "seeds", learns_from: LearnsFrom::Seeds, fit, load };
@@ -37,7 +37,7 @@ impl Opinion for SeedCounts {
         ]
     }
 
-    fn judge(&self, row: &[Entry], _sums: &[f32], features: &mut [f32]) {
+    fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {
         let (frequencies, rest) = features.split_at_mut(self.narrowness.len());
         let (leads, is_named) = rest.split_at_mut(self.narrowness.len());
         self.weights.each_weight(row, |label, weight, value| frequencies[label] += weight * value);

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, leads_over_rest};
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums, leads_over_rest};
 use crate::archive::{Loaded, Reader, Writer};
 use crate::methods::Part;
 use crate::methods::fused::inputs::{Inputs, TrainingSet, Values};
 use crate::methods::fused::solvers::svm::{Column, Example, LANES, solve};
-use crate::methods::fused::statistics::{Statistics, inverse_length};
+use crate::methods::fused::statistics::{Statistics, inverse_length, inverse_root};
 use crate::vectors::{Entry, to_half_precision};
 
 pub const KIND: OpinionKind =
@@ -146,10 +146,14 @@ impl Opinion for Svm {
         true
     }
 
-    fn judge(&self, row: &[Entry], sums: &[f32], features: &mut [f32]) {
-        let scale = self.factors.as_ref().map_or(1.0, |factors| inverse_length(row, factors));
-        let (margins, leads) = features.split_at_mut(sums.len());
-        for ((margin, sum), bias) in margins.iter_mut().zip(sums).zip(&self.biases) {
+    fn term_factors(&self) -> &[f32] {
+        self.factors.as_deref().unwrap_or_default()
+    }
+
+    fn judge(&self, _row: &[Entry], sums: Sums, features: &mut [f32]) {
+        let scale = if self.factors.is_some() { inverse_root(sums.squared_length) } else { 1.0 };
+        let (margins, leads) = features.split_at_mut(self.biases.len());
+        for ((margin, sum), bias) in margins.iter_mut().zip(sums.by_label).zip(&self.biases) {
             *margin = sum * scale + bias;
         }
         leads_over_rest(margins, leads);

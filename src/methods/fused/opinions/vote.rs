@@ -1,6 +1,8 @@
 //! The paper's idea, taken further: every neighbour votes, with the weight exp(−d² / 2c²).
 
-use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind};
+use prefetch_index::prefetch_index;
+
+use super::{Feature, Fitted, LearnsFrom, Opinion, OpinionKind, Sums};
 use crate::archive::{Loaded, Reader, Writer, require};
 use crate::labels::LabelSet;
 use crate::methods::fused::inputs::{Inputs, Values};
@@ -67,6 +69,9 @@ fn label_aware_factors(statistics: &Statistics) -> Vec<f32> {
 
 /// Fills `vector` with the row's `terms` heaviest terms under the factors, at length 1.
 fn weigh(row: &[Entry], factors: &[f32], terms: usize, vector: &mut Vec<Entry>) {
+    for &(term, _) in row {
+        prefetch_index(factors, term as usize);
+    }
     vector.extend(row.iter().map(|&(term, value)| (term, value.abs() * factors.get(term as usize).unwrap_or(&0.0))));
     keep_largest(vector, terms);
     to_unit_length(vector);
@@ -111,6 +116,7 @@ impl Vote {
         let mut shares = Vec::with_capacity(neighbours.len());
         let mut total = 0.0;
         for neighbour in neighbours {
+            prefetch_index(&self.truth, neighbour.row as usize);
             let weight = ((nearest - neighbour.distance.powi(2)) / (2.0 * squared_width)).exp();
             shares.push((neighbour, weight));
             total += weight;
@@ -132,9 +138,13 @@ impl Opinion for Vote {
         matches!(self.index, Index::Text(_))
     }
 
-    fn judge(&self, row: &[Entry], _sums: &[f32], features: &mut [f32]) {
+    fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {
         let (votes, roots) = features.split_at_mut(features.len() / 2);
-        for (neighbour, share) in self.shares(row) {
+        let shares = self.shares(row);
+        for (neighbour, _) in &shares {
+            prefetch_index(&self.truth[neighbour.row as usize], 0);
+        }
+        for (neighbour, share) in shares {
             for &label in &self.truth[neighbour.row as usize] {
                 votes[label as usize] += share;
             }

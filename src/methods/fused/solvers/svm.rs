@@ -5,11 +5,12 @@
 //! They lie side by side in memory, so one pass over a row serves them all.
 
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256Plus;
 
-use crate::vectors::Entry;
+use crate::vectors::{Entry, prefetch_entries};
 
 pub const LANES: usize = 16;
 /// A row that lies this far outside every margin will hardly come back, and is not visited again.
@@ -19,7 +20,7 @@ type Lanes = [f32; LANES];
 
 /// One column, for each SVM. The weights act on the unscaled values.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(128))]
 pub struct Column {
     pub weights: Lanes,
     pub squared_scales: Lanes,
@@ -57,17 +58,36 @@ pub fn solve(mut examples: Vec<Example>, columns: &mut [Column], passes: usize, 
     let mut random = Xoshiro256Plus::seed_from_u64(seed);
     for pass in 0..passes {
         order.shuffle(&mut random);
-        order.retain(|&at| {
-            let slack = step(&mut examples[at as usize], columns, &mut biases, pass == 0);
-            pass == 0 || slack < CLEAR_MARGIN
-        });
+        let mut kept = Vec::with_capacity(order.len());
+        for (place, &at) in order.iter().enumerate() {
+            let next_row = prefetch_examples(&examples, &order[place + 1..]);
+            let slack = step(&mut examples[at as usize], columns, &mut biases, pass == 0, next_row);
+            if pass == 0 || slack < CLEAR_MARGIN {
+                kept.push(at);
+            }
+        }
+        order = kept;
     }
     biases
 }
 
+/// In a random order each read misses the processor's cache, so what the `coming` examples need is fetched
+/// ahead: the third itself, and the second's row. Returns the first's row.
+#[inline]
+fn prefetch_examples<'a>(examples: &[Example<'a>], coming: &[u32]) -> &'a [Entry] {
+    let &[first, second, third, ..] = coming else { return &[] };
+    let Example { row, signs, ridges, alphas, curvatures, .. } = &examples[third as usize];
+    prefetch_index(std::slice::from_ref(row), 0);
+    for lanes in [signs, ridges, alphas, curvatures] {
+        prefetch_index(lanes, 0);
+    }
+    prefetch_entries(examples[second as usize].row);
+    examples[first as usize].row
+}
+
 /// Solves for one row's dual variables. Returns how far beyond its nearest margin the row lies.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn step(example: &mut Example, columns: &mut [Column], biases: &mut Lanes, is_first: bool) -> f32 {
+fn step(example: &mut Example, columns: &mut [Column], biases: &mut Lanes, is_first: bool, next_row: &[Entry]) -> f32 {
     let products = weighted_sum(example.row, columns, |value, column, lane| value * column.weights[lane]);
     if is_first {
         let squares =
@@ -86,16 +106,27 @@ fn step(example: &mut Example, columns: &mut [Column], biases: &mut Lanes, is_fi
         let own_slack = if alpha > 0.0 { 0.0 } else { gradient };
         slack = slack.min(if sign == 0.0 { f32::INFINITY } else { own_slack });
     }
+    let mut next_terms = next_row.iter().map(|&(term, _)| term);
     if moves.iter().any(|&change| change != 0.0) {
         let moves = moves.map(|change| change * example.scale);
         for &(term, value) in example.row {
+            // In turns, so that the fetching overlaps the arithmetic.
+            prefetch_column(columns, next_terms.next().unwrap_or(term));
             let Column { weights, squared_scales } = &mut columns[term as usize];
             for lane in 0..LANES {
                 weights[lane] += value * moves[lane] * squared_scales[lane];
             }
         }
     }
+    next_terms.for_each(|term| prefetch_column(columns, term));
     slack
+}
+
+#[inline(always)]
+fn prefetch_column(columns: &[Column], term: u32) {
+    let Column { weights, squared_scales } = &columns[term as usize];
+    prefetch_index(weights, 0);
+    prefetch_index(squared_scales, 0);
 }
 
 /// In each lane, the sum of `term` over the row's values and their columns.
