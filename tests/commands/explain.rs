@@ -9,7 +9,8 @@ fn fused_shows_the_scores_of_tag_with_words_and_neighbours() {
     let labels = explained["labels"].as_array().unwrap();
     assert_eq!(labels.len(), explained["tags"].as_array().unwrap().len() + 1);
     assert_eq!(labels[0]["label"], "美食");
-    assert_eq!(labels[0]["score"].to_string(), tagged.column("score:美食")[0]);
+    let tagged_score: f64 = tagged.column("score:美食")[0].parse().unwrap();
+    assert!((labels[0]["score"].as_f64().unwrap() - tagged_score).abs() < 1e-6);
     assert!(
         labels[0]["words_for"].to_string().contains("火锅") && labels[0]["words_against"].to_string().contains("比赛"),
         "{explained}"

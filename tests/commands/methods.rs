@@ -24,7 +24,7 @@ fn plain_posts_are_tagged_and_unreadable_ones_get_the_priors() {
         assert_eq!(tagged.column("tags"), ["体育", "", ""], "{method}");
         assert_eq!(tagged.column("status"), ["ok", "no-topic", "no-text"], "{method}");
         // 8 of the 24 rows have the label: (1 + 8) / (2 + 24).
-        assert_eq!(tagged.column("score:体育")[1..], ["0.34615386"; 2], "{method}");
+        assert_eq!(tagged.column("score:体育")[1..], ["0.346154"; 2], "{method}");
     }
 }
 

@@ -25,12 +25,12 @@ fn every_row_and_column_comes_back_in_order() {
 
 #[test]
 fn order_holds_across_batches() {
-    let ids: Vec<String> = (0..5000).map(|id| id.to_string()).collect();
+    let ids: Vec<String> = (0..20_000).map(|id| id.to_string()).collect();
     let rows: String =
         ids.iter().zip([SPORT, FOOD].iter().cycle()).map(|(id, post)| format!("{id},{post}\n")).collect();
     let table = tag_file("a.csv", format!("id,text\n{rows}")).exits(0).csv();
     assert_eq!(table.column("id"), ids);
-    assert_eq!(table.column("tags"), ["体育", "美食"].repeat(2500));
+    assert_eq!(table.column("tags"), ["体育", "美食"].repeat(10_000));
 }
 
 #[test]

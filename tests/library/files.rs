@@ -9,7 +9,7 @@ use weitag::{Error, Model, Progress, Setting};
 
 const POSTS: [&str; 3] = ["主队前锋头球破门，赢下联赛冠军", "这家火锅的毛肚真好吃", "转发微博"];
 /// Several batches.
-const ROWS: usize = 5001;
+const ROWS: usize = 20_001;
 
 fn crawl(folder: &tempfile::TempDir) -> [PathBuf; 1] {
     let rows: String = (0..ROWS).map(|row| format!("{row},{}\n", POSTS[row % 3])).collect();

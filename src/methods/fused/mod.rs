@@ -171,6 +171,7 @@ impl Fused {
         let panel = Panel::load(&saved, own_labels)?;
         let shortcut = saved.has("shortcut").then(|| Blend::load(saved.part("shortcut"), &panel)).transpose()?;
         let close_calls = saved.has("close_calls").then(|| CloseCalls::load(saved.part("close_calls"))).transpose()?;
+        // Format 1 has none, and no shortcut that would need them.
         let close_calls = close_calls.unwrap_or_else(|| CloseCalls::of(&Rule::new(0.4, 0.4, 0)));
         let blend = Blend::load(saved.part("blend"), &panel)?;
         Ok(Self { recoding, panel, blend, shortcut, close_calls, topics: labels })
