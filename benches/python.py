@@ -97,7 +97,7 @@ def main() -> None:
     rows = [frame_beside_command(args.weitag, args.data / "posts" / "posts.csv", args.runs), one_post()]
     rows += [mlknn_beside_peer(args.data, name, args.runs) for name in LABELS]
     machine = f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
-    table = markdown(["Job", "Python", "Beside", ""], rows)
+    table = markdown(["Job", "Python", "Compared with", "Ratio"], rows)
     replace_table(PAGE, "speed", f"{table}\n\nMeasured on {machine}, with a {args.weitag.parent.name} build.")
 
 

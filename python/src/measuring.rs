@@ -1,10 +1,12 @@
 //! `evaluate` and `tune`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use weitag::Method;
+use weitag::files::Output;
 use weitag::report::Document;
 use weitag::study::{Evaluation, Experiment, Findings, Grid, Tuner};
 
@@ -32,6 +34,8 @@ pub fn evaluate<'py>(
     let mut inputs = Inputs::new(&options, &job)?;
     let (data, test) = (inputs.add("data", data)?, inputs.add("test", test)?);
     let reader = inputs.reader.keep_cells(true);
+    let path = options.get::<PathBuf>("output")?;
+    let output = job.run(display, || path.map(|path| Output::file(path, &inputs.files)).transpose())?;
 
     let (evaluations, experiment, rows, coders) = job.run(display, || {
         if let Some(model) = &model {
@@ -47,6 +51,9 @@ pub fn evaluate<'py>(
         };
         Ok((experiment.evaluate(&grid.settings()?)?, Some(experiment), rows, coders))
     })?;
+    if let (Some(coders), Some(output)) = (&coders, output) {
+        job.run(display, || coders.write_disagreements(output))?;
+    }
     let coders = coders.map(|coders| coders.agreement().clone());
     let results: Vec<Value> = job.run(display, || Ok(evaluations.iter().map(figures_of).collect()))?;
     let figures = plain(display.py(), &json!({"results": results, "agreement": coders}))?;

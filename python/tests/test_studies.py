@@ -103,6 +103,22 @@ def test_there_are_no_next_posts_once_all_are_labelled(labelled: Any) -> None:
         weitag.sample(labelled, next=True, n=0)
 
 
+def test_two_coders_get_the_commands_sheet_of_disagreements(labelled: Any, command: Command) -> None:
+    labelled.assign(labels=["新主题", *labelled["labels"][1:]]).to_csv("second.csv", index=False)
+    command("eval", "--test", "labelled.csv", "--test", "second.csv", "-o", "expected.xlsx")
+    weitag.evaluate(test="labelled.csv", second_coder="second.csv", output="settle.xlsx")
+    assert Path("settle.xlsx").read_bytes() == Path("expected.xlsx").read_bytes()
+    with pytest.raises(weitag.OptionError, match="also an input"):
+        weitag.evaluate(test="labelled.csv", second_coder="second.csv", output="second.csv")
+    with pytest.raises(weitag.OptionError, match="two coders"):
+        weitag.evaluate(test="labelled.csv", output="settle.xlsx")
+
+
+def test_a_misspelt_topic_is_a_warning(labelled: Any) -> None:
+    with pytest.warns(weitag.DataWarning, match="if you meant 体育赛事"):
+        weitag.train(labelled, seeds={"体育赛事": ["足球"]})
+
+
 def test_a_report_records_the_second_coder(labelled: Any) -> None:
     report = weitag.evaluate(test=labelled, second_coder=labelled).report()
     assert "weitag.evaluate(test=test, second_coder=second_coder)" in report.html

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _weitag
 from ._model import Model, chosen
-from ._options import ReadOptions, TrainOptions, native
+from ._options import Path, ReadOptions, TrainOptions, native
 from ._progress import Display
 from ._report import Result, call_text
 from ._tables import Data, Inputs, Table
@@ -46,6 +46,7 @@ def evaluate(
     test: Data | None = None,
     model: Model | None = None,
     second_coder: Data | None = None,
+    output: Path | None = None,
     folds: int | None = None,
     quiet: bool = False,
     **options: Unpack[TrainOptions],
@@ -53,12 +54,15 @@ def evaluate(
     """Measures methods by cross-validation (5 `folds`), or on `test` after training on `data`.
 
     `method` and each parameter may be a list, and `method="all"` compares every method. Without `data` it measures
-    `model`, or the built-in one, on `test`. `second_coder` is another person's copy of `test`, to compare with it.
+    `model`, or the built-in one, on `test`. `second_coder` is another person's copy of `test`, to compare with it;
+    `output` then writes their sheet with the disagreements first, to be settled.
     """
     check_roles(bool(data), test, model, second_coder, folds, options)
+    if output is not None and second_coder is None:
+        raise OptionError("`output`: it takes the disagreements of two coders; give `second_coder` too")
     training = Inputs(data, "data")
     tests = Inputs([rows for rows in (test, second_coder) if rows is not None], "test")
-    given = native(options, TrainOptions, folds=folds, model=None if data else chosen(model))
+    given = native(options, TrainOptions, folds=folds, output=output, model=None if data else chosen(model))
     figures, reporter = _weitag.evaluate(training.native(), tests.native(), given, Display(quiet))
 
     own = {"test": test, "model": model, "second_coder": second_coder, "folds": folds}

@@ -14,18 +14,19 @@ use super::console::Console;
 use super::failure::WrongUsage;
 use super::figures::{FiguresTable, accuracy_table, agreement_table, setting_name};
 use super::report::ReportArgs;
-use super::trainer_args::TrainerArgs;
+use super::trainer_args::{TrainerArgs, several_methods};
 use crate::wording::counted;
 
 /// Measure methods on labelled rows, a finished model on a test set, or two coders against each other
 #[derive(clap::Args)]
+#[command(mut_arg("method", |arg| several_methods(arg, "fused; aml with -a, -c, -r or -t")))]
 #[command(after_help = "\
 Examples:
   weitag eval labelled.csv --method all                     5-fold cross-validation of every method
   weitag eval train.csv --test test.csv --json
   weitag eval posts.csv --seeds topics.txt --test test.csv  seed words, and no labels to train on
-  weitag eval --test test.csv -m my.model                   a saved model; without -m, the built-in one
-  weitag eval --test li.xlsx --test wu.xlsx -o settle.xlsx  two coders: kappa, and their disagreements
+  weitag eval --test test.csv -m my.model                   a saved model, or else the built-in one
+  weitag eval --test li.xlsx --test wu.xlsx -o settle.xlsx  two coders: kappa and disagreements
   weitag eval labelled.csv --report out --lang zh           every method, in a report in Chinese")]
 pub struct Args {
     /// Files or folders to train on, labelled or not; - is standard input

@@ -68,6 +68,7 @@ fn source_facts(source: &Source) -> Vec<Fact> {
     if let Some(text_column) = &source.text_column {
         let labels = if source.label_columns.is_empty() { "none".into() } else { listing(&source.label_columns) };
         facts.push(("Columns", source.columns.join(", ")));
+        facts.push(("Date column", source.date_column.clone().unwrap_or_else(|| "none".into())));
         facts.push(("Text column", text_column.clone()));
         facts.push(("Label column", labels));
     }

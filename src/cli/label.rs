@@ -13,7 +13,7 @@ use super::console::Console;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  weitag label posts.csv                       the work is kept in posts.weitag/; run it again to go on
+  weitag label posts.csv                       start, or go on with the work in posts.weitag/
   weitag label posts.csv --seeds topics.txt    start from your own topics")]
 pub struct Args {
     /// Files or folders of posts; they are only read

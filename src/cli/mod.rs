@@ -39,6 +39,7 @@ use self::console::Console;
     max_term_width = 100,
     after_help = "\
 Examples:
+  weitag label posts.csv                     from topics to shares, in a page
   weitag tag posts.csv -o tagged.xlsx        tag with the built-in 15 topics
   weitag train labelled.xlsx -o my.model     learn your own topics
   weitag tag posts.csv -m my.model           tag with them

@@ -17,8 +17,8 @@ use crate::wording::{counted, listing};
 #[command(after_help = "\
 Examples:
   weitag train labelled.xlsx -o my.model
-  weitag train posts.csv --seeds topics.txt -o my.model    topics.txt has lines like 体育: 足球 篮球 -电竞
-  weitag train posts.csv sheet.xlsx --seeds topics.txt -o my.model    the crawl, some labels and the seeds
+  weitag train posts.csv --seeds topics.txt -o my.model      with lines like 体育: 足球 篮球 -电竞
+  weitag train posts.csv sheet.xlsx --seeds topics.txt -o my.model    posts, labels and seeds
   weitag train corrected.xlsx --from built-in -o my.model    correct the built-in topics
   weitag train labelled.csv -a 0.5 -c 0.7 -r 1 -t 1 -o aml.model")]
 pub struct Args {
@@ -68,7 +68,8 @@ fn describe_topics(summaries: &[TopicSummary]) -> String {
         vec![["topic", "posts with a seed", "posts reached", "best words learnt"].map(String::from).to_vec()];
     let mut remarks = String::new();
     for TopicSummary { topic, with_seed, reached, learnt_words, absent_seeds, .. } in summaries {
-        rows.push(vec![topic.clone(), with_seed.to_string(), reached.to_string(), learnt_words.join(" ")]);
+        let words = if learnt_words.is_empty() { "(too few posts to tell)".into() } else { learnt_words.join(" ") };
+        rows.push(vec![topic.clone(), with_seed.to_string(), reached.to_string(), words]);
         if !absent_seeds.is_empty() {
             remarks += &format!("seeds of {topic} that never occur: {}\n", listing(absent_seeds));
         }

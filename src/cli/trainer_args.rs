@@ -19,9 +19,9 @@ const ALL_METHODS: &str = "all";
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 pub struct TrainerArgs {
-    /// The method [default: fused; aml for tune, or with -a, -c, -r or -t]
+    /// The method [default: fused; aml with -a, -c, -r or -t]
     #[arg(long, value_name = "M", value_delimiter = ',', ignore_case = true,
-          value_parser = PossibleValuesParser::new(Method::ALL.iter().map(|method| method.name()).chain([ALL_METHODS])))]
+          value_parser = PossibleValuesParser::new(method_names()))]
     pub method: Vec<String>,
     #[arg(short, value_delimiter = ',', allow_negative_numbers = true, help = k_help())]
     k: Vec<usize>,
@@ -164,6 +164,16 @@ impl TrainerArgs {
     fn tag_limits(&self) -> Result<TagLimits> {
         Ok(TagLimits::new(self.threshold, self.min_tags, self.max_tags)?)
     }
+}
+
+fn method_names() -> impl Iterator<Item = &'static str> {
+    Method::ALL.iter().map(|method| method.name())
+}
+
+/// `--method` as the commands that compare methods have it.
+pub fn several_methods(arg: clap::Arg, default: &str) -> clap::Arg {
+    arg.help(format!("The methods to compare [default: {default}]"))
+        .value_parser(PossibleValuesParser::new(method_names().chain([ALL_METHODS])))
 }
 
 /// Parts to leave out add up, and any other two values of one parameter exclude each other.

@@ -16,13 +16,14 @@ use super::figures::{FiguresTable, setting_name};
 use super::layout::shell_word;
 use super::report::ReportArgs;
 use super::train::ModelFile;
-use super::trainer_args::{TrainerArgs, parse};
+use super::trainer_args::{TrainerArgs, parse, several_methods};
 use crate::wording::counted;
 
 const SETTINGS_SHOWN: usize = 5;
 
 /// Find the best parameters by cross-validation; every option of a method takes a list
 #[derive(clap::Args)]
+#[command(mut_arg("method", |arg| several_methods(arg, "aml; fused with --seeds")))]
 #[command(after_help = "\
 Examples:
   weitag tune labelled.csv                             aml's k, a, c, r and t

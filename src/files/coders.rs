@@ -6,6 +6,7 @@ use std::slice;
 
 use super::flat_table::{FlatTable, label_cell};
 use super::sheet::{LABELS, kept};
+use super::table::TableToLabel;
 use super::{Cell, Dataset, Output, Reader};
 use crate::error::Result;
 use crate::study::Agreement;
@@ -66,6 +67,7 @@ impl Coders {
         let (all_columns, label_columns) = (table.columns(), table.label_columns());
         let is_kept: Vec<bool> = all_columns.iter().map(|name| !label_columns.contains(name)).collect();
         let mut columns = kept(all_columns, &is_kept);
+        let labels_column = columns.len();
         columns.push(if let [only] = &label_columns[..] { only.clone() } else { LABELS.into() });
         columns.extend(CODER_COLUMNS.map(String::from));
 
@@ -75,8 +77,15 @@ impl Coders {
         }
         let mut order: Vec<usize> = (0..is_disputed.len()).collect();
         order.sort_by_key(|&row| !is_disputed[row]);
-        let rows = order.into_iter().map(|row| [kept(table.cells(row), &is_kept), self.labels(row)].concat());
-        output.write(&columns, rows)
+        let rows: Vec<Vec<Cell>> =
+            order.into_iter().map(|row| [kept(table.cells(row), &is_kept), self.labels(row)].concat()).collect();
+        output.write_to_label(&TableToLabel { columns: &columns, rows: &rows, labels_column, topics: &self.topics() })
+    }
+
+    /// Those that either coder used.
+    fn topics(&self) -> Vec<String> {
+        let topics: BTreeSet<&String> = self.first.corpus.labels().iter().chain(self.second.corpus.labels()).collect();
+        topics.into_iter().cloned().collect()
     }
 
     /// The settled labels, the first's and the second's.

@@ -82,14 +82,19 @@ impl DateColumns {
         if let Some(&column) = self.by_file.get(&file) {
             return Some(column);
         }
-        let step = rows.len().div_ceil(JUDGED_ROWS);
-        let column = Dates::find_column(&self.columns, |at| {
-            rows.iter().step_by(step).map(|cells| cells[at].text().into_owned()).collect()
-        })?;
+        let column = find_date_column(&self.columns, rows, Vec::as_slice)?;
         if !self.by_file.values().any(|&known| known == column) {
             self.progress.note(format!("reading dates from the column {}", self.columns[column]));
         }
         self.by_file.insert(file, column);
         Some(column)
     }
+}
+
+/// The column that seems to hold the posts' own dates, going by some of one file's rows.
+pub fn find_date_column<R>(columns: &[String], rows: &[R], cells_of: impl Fn(&R) -> &[Cell]) -> Option<usize> {
+    let step = rows.len().div_ceil(JUDGED_ROWS).max(1);
+    Dates::find_column(columns, |at| {
+        rows.iter().step_by(step).map(|row| cells_of(row)[at].text().into_owned()).collect()
+    })
 }

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::guard::{protect_inputs, protect_labels, replace_only};
-use super::table::{Cell, OutputFormat, Sink, TableWriter};
-use crate::atomic::{self, AtomicFile, check_writable};
+use super::table::{Cell, OutputFormat, Sink, TableToLabel, TableWriter};
+use crate::atomic::{self, AtomicFile, check_writable, write_file};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::setting::Setting;
@@ -68,6 +68,14 @@ impl Output {
             writer.write(writer.encoder().encode(rows.by_ref().take(CHUNK_ROWS).collect()))?;
         }
         writer.finish()
+    }
+
+    /// A workbook is laid out for labelling, and any other format is a plain table.
+    pub(super) fn write_to_label(self, table: &TableToLabel) -> Result<()> {
+        match &self.target {
+            Target::File(path) if self.format == OutputFormat::Xlsx => write_file(path, &table.to_xlsx(&self.name)?),
+            _ => self.write(table.columns, table.rows.iter().cloned()),
+        }
     }
 
     pub(super) fn open(self, columns: &[String]) -> Result<TableWriter> {

@@ -93,7 +93,8 @@ impl Reader {
         self.read(paths, &[], false)
     }
 
-    /// Reads rows to learn from, labelled or not, and notes any doubtful labels.
+    /// Reads rows to learn from, labelled or not. It tells of doubtful labels, of a sheet that is still blank, and
+    /// of a check sample.
     ///
     /// `topics` are those of seed words, or of a model to start from. With them no row needs a label, and a
     /// column that is not plainly named as the labels is read only if it mostly holds these topics.
@@ -104,8 +105,12 @@ impl Reader {
             rayon::spawn(warm_up);
         }
         let dataset = self.read(paths, topics, topics.is_empty())?;
-        for advice in dataset.corpus.label_advice() {
-            self.progress.note(advice);
+        let advice = dataset.corpus.advice_for_topics(topics);
+        for warning in dataset.training_warnings().into_iter().chain(advice.warnings) {
+            self.progress.warn(warning);
+        }
+        for note in advice.notes {
+            self.progress.note(note);
         }
         Ok(dataset)
     }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::dataset::{FOUND_TOPIC, is_weitag_name, may_show_tags};
 use super::guard::{protect_labels, replace_only};
 use super::held_labels;
-use super::table::{Cell, MemoryTable, OutputFormat, TableToLabel};
+use super::table::{Cell, MemoryTable, TableToLabel};
 use super::{Dataset, Output, Posts, Reader};
-use crate::atomic::write_file;
 use crate::error::{Error, Result};
 use crate::labels::NO_TOPIC;
 use crate::progress::Progress;
@@ -50,14 +49,13 @@ impl SheetOutput {
     pub fn write(self, columns: &[String], rows: Vec<(Vec<Cell>, Ticket)>, topics: &[String]) -> Result<()> {
         protect_labels(Setting::Output, &self.path)?;
         let sheet = MemoryTable::to_label(columns, rows);
-        if self.output.format != OutputFormat::Xlsx {
-            return self.output.write(sheet.columns(), sheet.rows().to_vec());
-        }
-        let name = &self.output.name;
         let labels_column = sheet.columns().len() - ADDED_COLUMNS.len();
-        let bytes =
-            TableToLabel { columns: sheet.columns(), rows: sheet.rows(), labels_column, topics }.to_xlsx(name)?;
-        write_file(&self.path, &bytes)
+        self.output.write_to_label(&TableToLabel {
+            columns: sheet.columns(),
+            rows: sheet.rows(),
+            labels_column,
+            topics,
+        })
     }
 }
 
@@ -85,7 +83,7 @@ impl MemoryTable {
 }
 
 /// Headers get retyped, and a sheet must not lose its tickets by that.
-fn is_ticket_column(name: &str) -> bool {
+pub fn is_ticket_column(name: &str) -> bool {
     name.to_lowercase().chars().filter(char::is_ascii_alphabetic).eq(TICKET.chars().filter(char::is_ascii_alphabetic))
 }
 

@@ -9,7 +9,7 @@ use crate::corpus::Corpus;
 use crate::error::Result;
 use crate::methods::{Method, TagLimits};
 use crate::model::{Encoder, Model, Tagged};
-use crate::text::{SeedTerms, Seeds, Term, keywords, readable_words, spellings};
+use crate::text::{SeedTerms, Seeds, Term, readable_words, significant_keywords, spellings};
 
 const BATCH_POSTS: usize = 4096;
 const KEYWORD_POSTS: usize = 20_000;
@@ -24,7 +24,7 @@ pub struct TopicSummary {
     pub with_seed: usize,
     /// The posts that the model gives it.
     pub reached: usize,
-    /// The words that are most its own, apart from the seeds.
+    /// The words that are most its own, apart from the seeds. Few posts give few words, or none.
     pub learnt_words: Vec<String>,
     /// Its seeds that no post holds.
     pub absent_seeds: Vec<String>,
@@ -88,7 +88,7 @@ impl Trainer {
         for words in &mut words {
             words.retain(|word| !all_seeds.contains(word));
         }
-        let learnt_words = keywords(&words, &sampled_tags, model.labels.len());
+        let learnt_words = significant_keywords(&words, &sampled_tags, model.labels.len());
         let mut summaries = Vec::new();
         for ((topic, learnt_words), &reached) in model.labels.iter().zip(learnt_words).zip(&counts.reached) {
             summaries.push(TopicSummary {

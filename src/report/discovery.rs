@@ -37,7 +37,7 @@ fn topics(found: &Discovery, language: Language) -> Section {
          as a first look and not as estimates.",
         "共读取 {posts} 条。先去除重复内容并限制模板和热门话题标签的条数，从 {sampled} 条样本中发现 {count} 个主题，\
          再把每一条归入最接近的主题，其中 {unassigned} 条未能归入。同一组的主题彼此相近，可考虑合并。\
-         结果未经人工核验，各主题的条数仅供初步了解，不宜作为估计值引用。",
+         结果未经人工抽检，各主题的条数仅供初步了解，不宜作为估计值引用。",
     );
     let columns = [TOPIC, ["words", "Telling words", "特征词"], ["group", "Group", "组"], POSTS, SHARE];
     let mut table = Table::new("topics", say!(language, "The topics", "发现的主题"), language, &columns).main();

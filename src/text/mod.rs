@@ -27,7 +27,7 @@ pub use dictionary::SEGMENTER_VERSION;
 pub use dictionary::warm_up;
 pub use families::SeedTerms;
 pub use hashtags::{hashtag_places, shared_hashtags};
-pub use keywords::{WordUse, is_readable, keywords, readable_words, word_uses};
+pub use keywords::{WordUse, is_readable, keywords, readable_words, significant_keywords, word_uses};
 pub use lexicon::{built_in_families, built_in_lexicon};
 pub use normalise::normalise;
 pub use numbers::without_long_numbers;

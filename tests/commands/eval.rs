@@ -251,3 +251,15 @@ fn coders_of_their_own_topics_need_no_model_and_unrelated_sheets_are_refused() {
     work.misused(&words("eval --test li.csv -o settle.csv")).says("two coders");
     work.misused(&words("eval --test li.csv --test wu.csv -o wu.csv")).says("also an input");
 }
+
+#[test]
+fn a_workbook_to_settle_is_a_sheet_like_any_other() {
+    use calamine::Reader;
+
+    let work = coders();
+    work.ok(&words("eval --test wu.csv --test li.csv -o settle.xlsx"));
+    let book = calamine::Xlsx::new(std::io::Cursor::new(work.bytes("settle.xlsx"))).unwrap();
+    assert_eq!(book.sheet_names(), ["posts", "topics"]);
+    let run = work.ok(&words("eval --test settle.xlsx")).prints("102 test rows");
+    assert!(!run.stderr.contains("--sheet"), "{}", run.stderr);
+}

@@ -113,6 +113,9 @@ fn a_sheet_survives_excel_and_a_sorted_crawl() {
 fn a_partly_filled_sheet_says_what_that_does() {
     let study = Study::new();
     let mut sheet = study.check_sheet(200);
+    sheet.rows[199][3].clear();
+    study.write("check.csv", &sheet);
+    study.ok(CHECKED).says("only 199 of the 200").says("hardly wider");
     for row in &mut sheet.rows[50..] {
         row[3].clear();
     }
@@ -193,4 +196,16 @@ fn the_report_has_the_tables_figures_in_both_languages() {
     study.ok("shares posts.csv -m model --by id --report plain");
     let page = study.work.read("plain/report.html");
     assert!(page.contains("No check sample") && !page.contains("Angelopoulos") && !page.contains("NaN"));
+}
+
+#[test]
+fn a_report_has_the_pages_terms_and_references_to_paste() {
+    let study = Study::new();
+    study.check_sheet(100);
+    study.work.write("posts.csv", study.work.read("posts.csv").replacen("id", "R&D &lt;", 1));
+    let report = ["--by", "R&D &lt;", "--report", "out", "--lang", "zh"];
+    study.work.ok(&[&words(CHECKED)[..], &report].concat());
+    let report = study.work.read("out/report.md");
+    assert!(report.contains("抽检样本") && !report.contains("核验"));
+    assert!(report.contains("Fay, R. E., & Herriot") && report.contains("R&D &amp;lt;"), "{report}");
 }

@@ -36,3 +36,12 @@ fn a_file_that_only_has_the_name_of_a_model_is_refused() {
     std::fs::copy(fixture("posts/clean.csv"), dir.path("a.model")).unwrap();
     dir.fails(&["inspect", "a.model"]).says("not a weitag model");
 }
+
+#[test]
+fn names_the_column_of_dates() {
+    let dir = Workdir::new();
+    dir.write("a.csv", format!("爬取时间,发布时间,正文\n2024-09-01,2024-07-09,{SPORT}\n"));
+    dir.write("b.csv", format!("id,正文\n1,{SPORT}\n"));
+    dir.ok(&["inspect", "a.csv"]).prints("Date column: 发布时间\n");
+    dir.ok(&["inspect", "b.csv"]).prints("Date column: none\n");
+}

@@ -16,6 +16,7 @@ mod libsvm;
 mod mulan;
 mod numeric;
 mod own_columns;
+mod own_sheets;
 mod post_reader;
 mod table_labels;
 mod tables;
@@ -35,8 +36,10 @@ pub use self::numeric::is_numeric_file;
 pub use self::own_columns::{
     FOUND_TOPIC, PREFIX, earlier_output, is_weitag_name, may_show_tags, own_columns, own_name,
 };
+use self::own_sheets::OwnSheet;
 pub use self::post_reader::{Post, Source};
 pub use self::tables::Tables;
+use super::group_values::find_date_column;
 use super::table::{Cell, FormatOptions, MemoryTable};
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
@@ -88,12 +91,13 @@ pub struct Dataset {
     pub columns: Vec<String>,
     /// For each row, a cell for each of `columns`. Empty without [`Reader::keep_cells`](super::Reader::keep_cells).
     pub cells: Vec<Vec<Cell>>,
+    own_sheets: Vec<OwnSheet>,
 }
 
 impl Dataset {
     fn new(mut corpus: Corpus, sources: Vec<Source>) -> Self {
         corpus.files = sources.iter().map(|source| without_folders(&source.name)).collect();
-        Self { corpus, sources, columns: Vec::new(), cells: Vec::new() }
+        Self { sources, ..corpus.into() }
     }
 
     /// Takes files and folders as the user named them.
@@ -103,9 +107,13 @@ impl Dataset {
         }
         let mut tables = Tables::open(paths, options, progress)?;
         let mut label_reader = LabelReader::new(&options.label_columns, wanted, progress);
-        let (mut texts, mut cells) = (Vec::new(), Vec::new());
+        let (mut texts, mut cells, mut own_sheets) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(mut table) = tables.next_table()? {
             progress.check()?;
+            let source = tables.sources.len() - 1;
+            let date_column = find_date_column(&table.facts.columns, &table.posts, |post| &post.cells);
+            tables.sources[source].date_column = date_column.map(|at| table.facts.columns[at].clone());
+            own_sheets.extend(OwnSheet::of(&table, source, texts.len()));
             label_reader.add(&mut table)?;
             for post in table.posts {
                 texts.push(post.text);
@@ -116,14 +124,14 @@ impl Dataset {
         }
         let labels = label_reader.finish(&mut tables.sources)?;
         let corpus = labelled(&Corpus::from_posts(texts)?, labels).map_err(blame_label_column)?;
-        Ok(Self { columns: tables.columns, cells, ..Self::new(corpus, tables.sources) })
+        Ok(Self { columns: tables.columns, cells, own_sheets, ..Self::new(corpus, tables.sources) })
     }
 }
 
 impl From<Corpus> for Dataset {
     /// For rows that came from no file.
     fn from(corpus: Corpus) -> Self {
-        Self { corpus, sources: Vec::new(), columns: Vec::new(), cells: Vec::new() }
+        Self { corpus, sources: Vec::new(), columns: Vec::new(), cells: Vec::new(), own_sheets: Vec::new() }
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Source {
     pub text_column: Option<String>,
     /// The columns that the labels were read from.
     pub label_columns: Vec<String>,
+    /// The column that seems to hold the posts' own dates. It is looked for only in a [`Dataset`](super::Dataset).
+    pub date_column: Option<String>,
     /// The place among `columns` of the post's body.
     #[serde(skip)]
     pub(crate) body_column: Option<usize>,
@@ -116,6 +118,7 @@ impl PostReader {
             has_header,
             text_column: Some(text_columns.name()),
             label_columns: Vec::new(),
+            date_column: None,
             body_column: text_columns.columns().last(),
             is_own,
         };

@@ -8,6 +8,7 @@ use memchr::memmem;
 
 use super::header::{Guess, HEAD_ROWS, has_prose, named_header};
 use super::sheet::{Hints, Sheet, Workbook};
+use super::xlsx_to_label::{POSTS_SHEET, TOPICS_SHEET};
 use super::{NameTest, Row, Table, grid};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -183,7 +184,8 @@ fn choose_sheet(file: &str, book: &mut Workbook, is_name: NameTest, progress: &P
     match best[..] {
         [] => Err(Error::in_file(file, "the workbook is empty")),
         [chosen] => {
-            if !others.is_empty() {
+            let is_own_sheet = chosen == POSTS_SHEET && others == [TOPICS_SHEET];
+            if !others.is_empty() && !is_own_sheet {
                 progress.note(format!(
                     "{file}: reading the sheet {chosen}, and not {} (see {})",
                     listing(others),

@@ -7,6 +7,8 @@ use super::xlsx::{Formats, WIDEST_COLUMN, column_widths, failure, undated_workbo
 use crate::error::Result;
 use crate::labels::NO_TOPIC;
 
+pub const POSTS_SHEET: &str = "posts";
+pub const TOPICS_SHEET: &str = "topics";
 const LABELS_WIDTH: f64 = 24.0;
 const LABELS_COLOUR: u32 = 0xfff8dc;
 const HINT: &str = "几个主题用 | 隔开；没有主题请填 无\nJoin several topics with |. Write 无 for none.";
@@ -28,8 +30,8 @@ impl TableToLabel<'_> {
     fn workbook(&self) -> std::result::Result<Vec<u8>, XlsxError> {
         let mut book: Workbook = undated_workbook()?;
         let formats = Formats::new();
-        self.write_posts(book.add_worksheet().set_name("posts")?, &formats)?;
-        let topics = book.add_worksheet().set_name("topics")?.set_column_width(0, LABELS_WIDTH)?;
+        self.write_posts(book.add_worksheet().set_name(POSTS_SHEET)?, &formats)?;
+        let topics = book.add_worksheet().set_name(TOPICS_SHEET)?.set_column_width(0, LABELS_WIDTH)?;
         topics.write_string_with_format(0, 0, "topic", &formats.title)?;
         topics.write_column(1, 0, self.topics.iter().map(String::as_str).chain([NO_TOPIC]))?;
         book.save_to_buffer()
@@ -48,6 +50,10 @@ impl TableToLabel<'_> {
         for (row, cells) in (1..).zip(self.rows) {
             for (column, cell) in (0..).zip(cells) {
                 match cell {
+                    // Empty text gives a blank cell.
+                    _ if column == labels => {
+                        sheet.write_string_with_format(row, column, cell.text(), &to_fill_in)?;
+                    }
                     Cell::Text(text) => drop(sheet.write_string_with_format(row, column, text, &wrapped)?),
                     Cell::Untyped(text) if text.len() > WIDEST_COLUMN => {
                         sheet.write_string_with_format(row, column, text, &wrapped)?;
@@ -55,7 +61,6 @@ impl TableToLabel<'_> {
                     _ => write_cell(sheet, row, column, cell, formats)?,
                 }
             }
-            sheet.write_blank(row, labels, &to_fill_in)?;
         }
         let last_row = self.rows.len() as u32;
         sheet.add_data_validation(1, labels, last_row, labels, &self.choice_of_topics()?)?;
@@ -65,7 +70,7 @@ impl TableToLabel<'_> {
 
     /// It refuses nothing, as a post may have several topics, or a new one.
     fn choice_of_topics(&self) -> std::result::Result<DataValidation, XlsxError> {
-        let list = Formula::new(format!("=topics!$A$2:$A${}", self.topics.len() + 2));
+        let list = Formula::new(format!("={TOPICS_SHEET}!$A$2:$A${}", self.topics.len() + 2));
         DataValidation::new().allow_list_formula(list).show_error_message(false).set_input_message(HINT)
     }
 }

@@ -55,9 +55,9 @@ fn cell(value: &Value) -> String {
 
 fn escaped(text: &str) -> String {
     let mut out = String::new();
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
-            '&' => out.push_str("&amp;"),
+            '&' if ends_an_entity(&text[at + 1..]) => out.push_str("&amp;"),
             '<' => out.push_str("&lt;"),
             '>' => out.push_str("&gt;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => out.extend(['\\', c]),
@@ -66,4 +66,9 @@ fn escaped(text: &str) -> String {
     }
     // A bare address would become a link.
     out.replace("://", r"\://").replace("www.", r"www\.")
+}
+
+/// Whether an `&` before this text would be markup, as in `&lt;`. Any other is left for people to copy.
+fn ends_an_entity(text: &str) -> bool {
+    text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';')
 }

@@ -56,8 +56,8 @@ fn assumptions(language: Language) -> String {
          some difference, and gives way to the group's own checked posts where they disagree, but it can miss an \
          event that the model fails to recognise in a group with few of them. Each interval stands alone: among \
          many, about one in twenty will miss, and the errors of one topic's groups tend to go the same way.",
-        "分组区间的前提：落在单个组内的核验样本很少，因此各组的占比要借助整个核验样本来估计，前提是模型在该组的出错情况与总体\
-         大致相同。区间已为一定程度的差异留出余地；本组核验样本与总体推断明显不符时，以本组样本为主。但如果某组的核验样本很少，\
+        "分组区间的前提：落在单个组内的抽检样本很少，因此各组的占比要借助整个抽检样本来估计，前提是模型在该组的出错情况与总体\
+         大致相同。区间已为一定程度的差异留出余地；本组抽检样本与总体推断明显不符时，以本组样本为主。但如果某组的抽检样本很少，\
          又恰好出现了模型识别不了的事件，区间仍可能偏离真值。每个区间单独成立：区间很多时，大约每二十个会有一个不含真值，\
          而且同一主题在各组的误差往往同向。",
     )
@@ -156,7 +156,7 @@ pub fn peaks(shares: &Shares, language: Language) -> Option<Section> {
 
 pub fn figures(shares: &Shares, language: Language) -> Option<Section> {
     shares.by.as_ref()?;
-    let columns = [GROUP, POSTS, ["copies", "Near copies", "近似重复"], ["checked", "Checked", "核验条数"]];
+    let columns = [GROUP, POSTS, ["copies", "Near copies", "近似重复"], ["checked", "Checked", "抽检条数"]];
     let sizes = Table::new("groups", say!(language, "The groups", "各组的条数"), language, &columns).with_rows(
         shares.groups.iter().map(|group| {
             let counts = [group.posts, group.copies, group.checked].map(Value::Count);

@@ -28,7 +28,7 @@ pub fn section(shares: &Shares, model: &Model, language: Language) -> Section {
         language,
         "Add who labelled the check sample, and by what rules: the intervals take its labels to be right, and are \
          about these posts, not about posts that the crawl missed.",
-        "请补充说明核验样本由谁、依据什么规则标注：区间以这些标注正确为前提，且只针对已采集的内容，不涵盖未被采集到的部分。",
+        "请补充说明抽检样本由谁、依据什么规则标注：区间以这些标注正确为前提，且只针对已采集的内容，不涵盖未被采集到的部分。",
     );
     Section::new(title, language.sentences(sentences))
         .paragraph(PPI.to_owned())
@@ -75,18 +75,18 @@ fn sample(check: &CheckSummary, language: Language) -> String {
         (true, true) => say!(
             language,
             "A simple random sample of {drawn} posts was labelled on a sheet that showed none of the classifier's output.",
-            "以简单随机抽样抽取 {drawn} 条作为核验样本，在不显示模型结果的表格中进行标注。",
+            "以简单随机抽样抽取 {drawn} 条作为抽检样本，在不显示模型结果的表格中进行标注。",
         ),
         (true, false) => say!(
             language,
             "Of a simple random sample of {drawn} posts, {labelled} were labelled, on a sheet that showed none of the \
              classifier's output.",
-            "以简单随机抽样抽取 {drawn} 条作为核验样本，在不显示模型结果的表格中标注了其中 {labelled} 条。",
+            "以简单随机抽样抽取 {drawn} 条作为抽检样本，在不显示模型结果的表格中标注了其中 {labelled} 条。",
         ),
         (false, _) => say!(
             language,
             "A sample of {labelled} posts, which is taken to be a simple random one, was labelled.",
-            "标注 {labelled} 条作为核验样本，并假定其为简单随机样本。",
+            "标注 {labelled} 条作为抽检样本，并假定其为简单随机样本。",
         ),
     }
 }
@@ -108,7 +108,7 @@ fn accuracy(check: &CheckSummary, language: Language) -> Option<String> {
         say!(
             language,
             "On this sample the classifier's micro-F1 was {value:.2} (95% CI {low:.2} to {high:.2}).",
-            "分类器在核验样本上的微平均 F1 为 {value:.2}（95% 置信区间 {low:.2}～{high:.2}）。",
+            "分类器在抽检样本上的微平均 F1 为 {value:.2}（95% 置信区间 {low:.2}～{high:.2}）。",
         )
     })
 }
@@ -132,7 +132,7 @@ fn group_estimator(language: Language) -> String {
         "A group's share is a composite estimate in the manner of Fay and Herriot (1979): it weighs the estimate from \
          the group's own checked posts against the one that its mean score implies, which assumes that the \
          classifier errs in the group roughly as it does overall.",
-        "各组的占比参照 Fay 与 Herriot（1979）的思路作复合估计，即对本组核验样本给出的估计与由本组平均得分推得的估计加权平均；\
+        "各组的占比参照 Fay 与 Herriot（1979）的思路作复合估计，即对本组抽检样本给出的估计与由本组平均得分推得的估计加权平均；\
          后者假定分类器在该组的误差与总体大致相同。",
     )
 }

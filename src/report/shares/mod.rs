@@ -83,7 +83,7 @@ fn how_sure(shares: &Shares, language: Language) -> String {
             language,
             "No check sample was given, so these shares count the model's tags, mistakes included, and have no \
              intervals. Labelling a sheet from weitag sample, and giving it as --check, corrects them.",
-            "本次没有提供核验样本，以下占比直接统计模型的标注，其中难免有误判，也没有置信区间。\
+            "本次没有提供抽检样本，以下占比直接统计模型的标注，其中难免有误判，也没有置信区间。\
              用 weitag sample 抽取样本，标注后以 --check 传入，即可校正。",
         );
     };
@@ -91,7 +91,7 @@ fn how_sure(shares: &Shares, language: Language) -> String {
         language,
         "“Tagged” counts the model's tags. “Share” corrects that by a check sample of {labelled} posts, and is the \
          figure to report; its 95% interval is in brackets.",
-        "“模型标注占比”直接统计模型的标注；“校正占比”依据 {labelled} 条核验样本作了校正，方括号内为其 95% 置信区间。引用时请以校正占比为准。",
+        "“模型标注占比”直接统计模型的标注；“校正占比”依据 {labelled} 条抽检样本作了校正，方括号内为其 95% 置信区间。引用时请以校正占比为准。",
     );
     let partly = say!(
         language,
@@ -132,17 +132,17 @@ fn accuracy(check: &CheckSummary, shares: &Shares, language: Language) -> Option
         "How well the tags fit the labels of {posts} checked posts, with 95% intervals. Precision is the part of a \
          topic's tags that are right, and recall the part of its posts that get the tag. The shares of all the posts \
          do not depend on these being high: a weaker model only widens their intervals.",
-        "下表是模型在 {posts} 条核验样本上的表现及 95% 置信区间。精确率指模型标出的条目中正确的比例，召回率指该主题的条目中\
+        "下表是模型在 {posts} 条抽检样本上的表现及 95% 置信区间。精确率指模型标出的条目中正确的比例，召回率指该主题的条目中\
          被模型标出的比例。总体校正占比并不要求模型很准：模型较弱，只会使区间变宽。",
     );
     let columns = [
         TOPIC,
-        ["labelled", "Labelled", "核验条数"],
+        ["labelled", "Labelled", "抽检条数"],
         ["precision", "Precision", "精确率"],
         ["recall", "Recall", "召回率"],
         ["f1", "F1", "F1"],
     ];
-    let caption = say!(language, "Accuracy on the check sample", "核验样本上的准确性");
+    let caption = say!(language, "Accuracy on the check sample", "抽检样本上的准确性");
     let mut table = Table::new("accuracy", caption, language, &columns).main();
     let all = Value::Term { key: "all".into(), shown: say!(language, "All topics", "全部主题") };
     table.rows.push(accuracy_row(all, &accuracy.overall));

@@ -20,6 +20,7 @@ use crate::copies::Signatures;
 use crate::corpus::Corpus;
 use crate::error::Result;
 use crate::methods::Scored;
+use crate::metrics::{Metric, Tally};
 use crate::model::{Model, Origin, TrainingText};
 use crate::progress::Progress;
 use crate::wording::listing;
@@ -52,17 +53,35 @@ impl Evaluation {
         let mut test = TestRows::held_out(test, &model.labels, model.seed())?;
         let scored = vec![model.tag_corpus(&test.corpus, progress)?.scored];
         test.warn_of_unseen_labels(|label| model.classifier.priors.counts.get(label).is_some_and(|&n| n > 0), progress);
-        match training_posts(&model.origin)? {
-            Some(training) => test.count_twins(&training, progress),
-            None => progress.note(
+        let has_twin = training_posts(&model.origin)?.map(|training| test.count_twins(&training, progress));
+        if has_twin.is_none() {
+            progress.note(
                 "twins (near copies) of the test rows in training cannot be counted, as this model is too old to \
                  have recorded its rows; train it again",
-            ),
+            );
         }
         test.design.protocol = Protocol::FinishedModel;
         let evaluation = Self { outcome: test.outcome(model.parameters(), &scored), test: Arc::new(test), scored };
         evaluation.note_clusters(progress);
+        if let Some(has_twin) = has_twin {
+            evaluation.note_f1_without_twins(&has_twin, progress);
+        }
         Ok(evaluation)
+    }
+
+    /// The shares' report leaves these rows out, so that one sheet has two accuracies.
+    fn note_f1_without_twins(&self, has_twin: &[bool], progress: &Progress) {
+        if !has_twin.contains(&true) || !has_twin.contains(&false) {
+            return;
+        }
+        let mut tally = Tally::new(self.test.corpus.labels.len());
+        for row in self.rows().filter(|row| !has_twin[row.row]) {
+            tally.add(row.scores, row.tags, row.truth);
+        }
+        progress.note(format!(
+            "the figures include those rows, and a report of shares leaves them out: micro-F1 is then {:.3}",
+            tally.figures()[Metric::MicroF1]
+        ));
     }
 
     /// What it was measured on.

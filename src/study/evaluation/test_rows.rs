@@ -51,13 +51,19 @@ impl TestRows {
         })
     }
 
-    pub fn count_twins(&mut self, training: &Signatures, progress: &Progress) {
+    /// Returns for each row whether it has one.
+    pub fn count_twins(&mut self, training: &Signatures, progress: &Progress) -> Vec<bool> {
         let signatures = self.corpus.examples.signatures(&self.corpus.labelled_rows());
-        let twins = signatures.iter().flatten().filter(|signature| training.has_near_copy(signature)).count();
+        let has_twin: Vec<bool> = signatures
+            .iter()
+            .map(|row| row.as_ref().is_some_and(|signature| training.has_near_copy(signature)))
+            .collect();
+        let twins = has_twin.iter().filter(|&&has_twin| has_twin).count();
         let caution = if twins > 0 { ", which flatters the figures" } else { "" };
         let rows = self.truth.len();
         progress.note(format!("{twins} of {rows} test rows have a twin (a near copy) in training{caution}"));
         self.design.twins = Some(twins);
+        has_twin
     }
 
     pub fn warn_of_unseen_labels(&self, is_seen: impl Fn(usize) -> bool, progress: &Progress) {

@@ -15,6 +15,7 @@ use crate::wording::counted;
 const TOLERATED_CHANGE: f64 = 0.02;
 /// In standard errors. Scores are skewed and topics are many, so chance alone reaches 4.
 const UNLIKE_RANDOM: f64 = 5.0;
+const NOTICEABLE_WIDENING: f64 = 1.05;
 
 /// What the crawl and the model say of a post with text.
 #[derive(Clone)]
@@ -144,9 +145,14 @@ impl Matcher {
             return;
         }
         let widening = (drawn as f64 / labelled as f64).sqrt();
+        let effect = if widening < NOTICEABLE_WIDENING {
+            "hardly wider than".into()
+        } else {
+            format!("about {widening:.2} times as wide as")
+        };
         progress.warn(format!(
-            "only {labelled} of the {drawn} posts of the check sample are labelled, so the intervals are about \
-             {widening:.2} times as wide as they could be; they hold only if no post was skipped for what it says"
+            "only {labelled} of the {drawn} posts of the check sample are labelled, so the intervals are {effect} \
+             they could be; they hold only if no post was skipped for what it says"
         ));
         let has_gaps = self.truth.iter().skip_while(|truth| truth.is_some()).any(Option::is_some);
         if has_gaps && !self.truth.iter().flatten().any(Vec::is_empty) {
