@@ -84,11 +84,12 @@ impl Cell {
 /// Scores are written to a millionth, which is far finer than they are right.
 const SCORE_UNITS: u32 = 1_000_000;
 
-static THREE_DIGITS: [[u8; 3]; 1000] = {
-    let mut all = [[0; 3]; 1000];
+/// Each number's three decimal digits, a byte each, with the first as the lowest.
+static THREE_DIGITS: [u32; 1000] = {
+    let mut all = [0; 1000];
     let mut number = 0;
-    while number < all.len() {
-        all[number] = [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+    while number < 1000 {
+        all[number as usize] = (number / 100) | (number / 10 % 10) << 8 | (number % 10) << 16;
         number += 1;
     }
     all
@@ -107,10 +108,11 @@ pub(super) fn push_score(score: f32, out: &mut Vec<u8>) {
     if !(score >= 0.0 && units < SCORE_UNITS) {
         return out.extend(Value::from(rounded_score(score)).to_string().bytes());
     }
-    let ([a, b, c], [d, e, f]) = (THREE_DIGITS[units as usize / 1000], THREE_DIGITS[units as usize % 1000]);
-    let digits = [b'0', b'.', a, b, c, d, e, f];
-    let zeros = digits[3..].iter().rev().take_while(|&&digit| digit == b'0').count();
-    out.extend_from_slice(&digits);
+    let [high, low] = [units / 1000, units % 1000].map(|part| u64::from(THREE_DIGITS[part as usize]));
+    let decimals = high << 16 | low << 40;
+    out.extend_from_slice(&(u64::from_le_bytes(*b"0.000000") + decimals).to_le_bytes());
+    // Trailing zeros go, but for the first decimal.
+    let zeros = (decimals.leading_zeros() as usize / 8).min(5);
     out.truncate(out.len() - zeros);
 }
 

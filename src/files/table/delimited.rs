@@ -30,7 +30,8 @@ pub struct Records {
     lines: Lines,
     /// Lines that were read in search of a closing quote, and are rows after all.
     put_back: VecDeque<String>,
-    parser: csv_core::Reader,
+    /// Built for the first quote, as that takes longer than reading a small file.
+    parser: Option<csv_core::Reader>,
     dialect: Dialect,
     /// The current record, as the file spells it.
     raw: String,
@@ -51,12 +52,10 @@ enum Parsed {
 
 impl Records {
     pub fn new(lines: Lines, dialect: Dialect, progress: &Progress) -> Self {
-        let mut builder = csv_core::ReaderBuilder::new();
-        builder.delimiter(dialect.separator).quoting(dialect.quoting != Quoting::Never);
         Self {
             lines,
             put_back: VecDeque::new(),
-            parser: builder.build(),
+            parser: None,
             dialect,
             raw: String::new(),
             line_ends: Vec::new(),
@@ -144,8 +143,8 @@ impl Records {
             if parsed == self.raw.len() && (self.raw.len() > MAX_ROW_BYTES || !self.append_line()?) {
                 return Ok(Parsed::StrayQuote { line: field_line });
             }
-            let (result, read, wrote) =
-                self.parser.read_field(&self.raw.as_bytes()[parsed..], &mut self.field[written..]);
+            let parser = self.parser.get_or_insert_with(|| parser_of(self.dialect));
+            let (result, read, wrote) = parser.read_field(&self.raw.as_bytes()[parsed..], &mut self.field[written..]);
             parsed += read;
             written += wrote;
             let ReadFieldResult::Field { record_end } = result else { continue };
@@ -169,7 +168,9 @@ impl Records {
 
     /// Takes the record's first line for a row whose quotes are text, and puts its other lines back.
     fn split_first_line(&mut self) -> Vec<Cell> {
-        self.parser.reset();
+        if let Some(parser) = &mut self.parser {
+            parser.reset();
+        }
         for ends in self.line_ends.windows(2).rev() {
             self.put_back.push_front(self.raw[ends[0]..ends[1]].to_owned());
         }
@@ -206,6 +207,10 @@ impl Records {
             progress.warn(Error::at_line(self.lines.name(), first_line, problem).to_string());
         }
     }
+}
+
+fn parser_of(dialect: Dialect) -> csv_core::Reader {
+    csv_core::ReaderBuilder::new().delimiter(dialect.separator).quoting(dialect.quoting != Quoting::Never).build()
 }
 
 fn cell_of(field: &str) -> Cell {

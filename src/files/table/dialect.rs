@@ -113,13 +113,18 @@ fn headerless_tabs(head: &str) -> Dialect {
 }
 
 fn first_rows(head: &str, separator: u8) -> Vec<Row> {
+    let row_of = |fields: &mut dyn Iterator<Item = &str>| Row {
+        line: 0,
+        cells: fields.map(|field| Cell::Untyped(field.into())).collect(),
+    };
+    // Building a parser takes longer than reading a small file, of which a folder may hold thousands.
+    if !head.contains('"') && !head.starts_with('\u{feff}') {
+        let lines = head.split(['\r', '\n']).filter(|line| !line.is_empty()).take(HEAD_ROWS);
+        return lines.map(|line| row_of(&mut line.split(char::from(separator)))).collect();
+    }
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(head.as_bytes());
-    let mut rows = Vec::new();
-    for record in reader.into_records().flatten().take(HEAD_ROWS) {
-        rows.push(Row { line: 0, cells: record.iter().map(|field| Cell::Untyped(field.into())).collect() });
-    }
-    rows
+    reader.into_records().flatten().take(HEAD_ROWS).map(|record| row_of(&mut record.iter())).collect()
 }
 
 /// How many rows share the commonest number of cells; 0 unless most rows have several cells.

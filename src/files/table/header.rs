@@ -21,9 +21,9 @@ pub enum Guess {
 
 /// True for text that reads like a sentence, and not like a name, a date or an address.
 pub fn is_prose(text: &str) -> bool {
-    let han = text.chars().filter(|c| ('\u{3400}'..='\u{9fff}').contains(c)).count();
-    let words = text.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count();
-    han >= 10 || han >= 6 && text.contains(['，', '。', '！', '？', '#']) || words >= 5
+    let han = text.chars().filter(|c| ('\u{3400}'..='\u{9fff}').contains(c)).take(10).count();
+    let mut words = text.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
+    han == 10 || han >= 6 && text.contains(['，', '。', '！', '？', '#']) || words.nth(4).is_some()
 }
 
 pub fn has_prose(row: &Row) -> bool {

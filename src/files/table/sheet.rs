@@ -11,14 +11,6 @@ type Result<T> = std::result::Result<T, calamine::Error>;
 
 pub struct Workbook<'a> {
     pub sheets: Sheets<Cursor<&'a [u8]>>,
-    pub hints: Hints,
-}
-
-/// What the XML of an xlsx file gives away, and calamine tells only at a cost or not at all.
-#[derive(Clone, Copy, Default)]
-pub struct Hints {
-    /// Asking calamine for the merged cells parses the sheet a second time.
-    pub has_merged_cells: bool,
     /// A script wrote the file, and left the formulas for Excel to work out.
     pub is_uncalculated: bool,
 }
@@ -42,7 +34,7 @@ impl Sheet {
     pub fn read(book: &mut Workbook, name: &str, max_rows: usize, max_bytes: u64) -> Result<Self> {
         let mut sheet = Self { rows: Vec::new(), max_rows, room: Some(max_bytes) };
         if let Sheets::Xlsx(xlsx) = &mut book.sheets {
-            sheet.read_xlsx(xlsx, name, book.hints)?;
+            sheet.read_xlsx(xlsx, name, book.is_uncalculated)?;
             return Ok(sheet);
         }
         let range = book.sheets.worksheet_range(name)?;
@@ -56,7 +48,7 @@ impl Sheet {
     }
 
     /// Cell by cell: a range would allocate the whole rectangle around the cells.
-    fn read_xlsx(&mut self, book: &mut Xlsx<Cursor<&[u8]>>, name: &str, hints: Hints) -> Result<()> {
+    fn read_xlsx(&mut self, book: &mut Xlsx<Cursor<&[u8]>>, name: &str, is_uncalculated: bool) -> Result<()> {
         let mut reader = book.worksheet_cells_reader(name)?;
         while let Some(cell) = reader.next_cell_with_formula_metadata()? {
             let (row, column) = cell.pos;
@@ -65,7 +57,7 @@ impl Sheet {
             }
             let value = match (Data::from(cell.value), cell.formula) {
                 // pandas stores any text that starts with = as a formula.
-                (value, Some(XlsxFormulaMetadata::Normal { formula })) if is_placeholder(&value, hints) => {
+                (value, Some(XlsxFormulaMetadata::Normal { formula })) if is_placeholder(&value, is_uncalculated) => {
                     Cell::Text(format!("={formula}"))
                 }
                 (value, _) => cell_from(value),
@@ -109,7 +101,7 @@ impl Sheet {
     /// Gives a merged cell's value to all its cells. The file has it only in the first.
     pub fn spread_merged_cells(&mut self, book: &mut Workbook, name: &str) -> Result<()> {
         let regions = match &mut book.sheets {
-            Sheets::Xlsx(xlsx) if book.hints.has_merged_cells => xlsx.merge_cells_by_sheet_name(name)?,
+            Sheets::Xlsx(xlsx) => xlsx.merge_cells_by_sheet_name(name)?,
             Sheets::Xls(xls) => xls.merge_cells_by_sheet_name(name)?,
             _ => return Ok(()),
         };
@@ -172,8 +164,8 @@ impl Sheet {
 }
 
 /// True if a formula was never worked out: openpyxl gives it no value, and XlsxWriter gives it 0.
-fn is_placeholder(value: &Data, hints: Hints) -> bool {
-    *value == Data::Empty || hints.is_uncalculated && *value == Data::Float(0.0)
+fn is_placeholder(value: &Data, is_uncalculated: bool) -> bool {
+    *value == Data::Empty || is_uncalculated && *value == Data::Float(0.0)
 }
 
 fn cell_from(value: Data) -> Cell {

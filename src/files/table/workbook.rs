@@ -5,9 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{Reader, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
 use memchr::memmem;
+use zip::ZipArchive;
 
 use super::header::{Guess, HEAD_ROWS, has_prose, named_header};
-use super::sheet::{Hints, Sheet, Workbook};
+use super::sheet::{Sheet, Workbook};
 use super::{NameTest, Row, Table, grid};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -73,8 +74,15 @@ fn read_sheet(
         Some(given) => find_sheet(file, &book, given)?,
         None => choose_sheet(file, &mut book, is_name, progress)?,
     };
-    let mut sheet = Sheet::read(&mut book, &name, usize::MAX, allowed_bytes(bytes)).map_err(|e| damaged(file, e))?;
-    sheet.spread_merged_cells(&mut book, &name).map_err(|e| damaged(file, e))?;
+    // Asking calamine for the merged cells parses the sheet a second time, so another core looks for any.
+    let (sheet, may_have_merged_cells) = rayon::join(
+        || Sheet::read(&mut book, &name, usize::MAX, allowed_bytes(bytes)),
+        || if bytes.starts_with(ZIP_MAGIC) { parts_hold(file, bytes, "", "mergeCells") } else { Ok(true) },
+    );
+    let mut sheet = sheet.map_err(|e| damaged(file, e))?;
+    if may_have_merged_cells? {
+        sheet.spread_merged_cells(&mut book, &name).map_err(|e| damaged(file, e))?;
+    }
     if sheet.is_too_large() {
         return Err(too_large(file));
     }
@@ -86,48 +94,54 @@ fn read_sheet(
 
 fn open_workbook<'a>(file: &str, bytes: &'a [u8]) -> Result<Workbook<'a>> {
     if bytes.starts_with(ZIP_MAGIC) {
-        let hints = survey_archive(file, bytes)?;
+        check_unpacked_size(file, bytes)?;
+        let is_uncalculated = parts_hold(file, bytes, "workbook.xml", "fullCalcOnLoad=\"1\"")?;
         let xlsx = Xlsx::new(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
-        return Ok(Workbook { sheets: Sheets::Xlsx(xlsx), hints });
+        return Ok(Workbook { sheets: Sheets::Xlsx(xlsx), is_uncalculated });
     }
     let mut options = XlsOptions::default();
     options.max_cells = ALWAYS_ALLOWED_XLS_CELLS.max(bytes.len());
     let xls = Xls::new_with_options(Cursor::new(bytes), options).map_err(|e| damaged(file, e))?;
-    Ok(Workbook { sheets: Sheets::Xls(xls), hints: Hints::default() })
+    Ok(Workbook { sheets: Sheets::Xls(xls), is_uncalculated: false })
 }
 
-/// Unpacks every part of an xlsx file, to refuse one that is too large and to gather its hints.
-fn survey_archive(file: &str, bytes: &[u8]) -> Result<Hints> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
+/// The stated sizes can be trusted, as `zip` refuses to unpack a part past its own.
+fn check_unpacked_size(file: &str, bytes: &[u8]) -> Result<()> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
     let mut allowed = allowed_bytes(bytes);
-    let mut scanner = HintScanner::default();
     for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(|e| damaged(file, e))?;
-        if part.size() > allowed {
-            return Err(too_large(file));
-        }
-        // The stated size may be a lie, so the part is measured as well.
-        let size = io::copy(&mut part.take(allowed + 1), &mut scanner).map_err(|e| damaged(file, e))?;
+        let size = archive.by_index_raw(index).map_err(|e| damaged(file, e))?.size();
         allowed = allowed.checked_sub(size).ok_or_else(|| too_large(file))?;
     }
-    Ok(scanner.hints)
+    Ok(())
 }
 
-/// Looks for hints in the XML that is written to it.
-#[derive(Default)]
-struct HintScanner {
-    hints: Hints,
+/// Whether `word` is in any part of an xlsx file whose name has this ending.
+fn parts_hold(file: &str, bytes: &[u8], ending: &str, word: &str) -> Result<bool> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|e| damaged(file, e))?;
+    let mut scanner = WordScanner { word, is_found: false, window: Vec::new() };
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index).map_err(|e| damaged(file, e))?;
+        if part.name_raw().ends_with(ending.as_bytes()) {
+            io::copy(&mut part, &mut scanner).map_err(|e| damaged(file, e))?;
+        }
+    }
+    Ok(scanner.is_found)
+}
+
+/// Looks for a word in what is written to it.
+struct WordScanner<'a> {
+    word: &'a str,
+    is_found: bool,
     window: Vec<u8>,
 }
 
-impl io::Write for HintScanner {
+impl io::Write for WordScanner<'_> {
     fn write(&mut self, block: &[u8]) -> io::Result<usize> {
-        // The end of the block before is kept, as a word may straddle the two.
-        const OVERLAP: usize = 32;
-        self.window.drain(..self.window.len().saturating_sub(OVERLAP));
+        // The end of the block before is kept, as the word may straddle the two.
+        self.window.drain(..self.window.len().saturating_sub(self.word.len()));
         self.window.extend_from_slice(block);
-        self.hints.has_merged_cells |= memmem::find(&self.window, b"mergeCells").is_some();
-        self.hints.is_uncalculated |= memmem::find(&self.window, b"fullCalcOnLoad=\"1\"").is_some();
+        self.is_found |= memmem::find(&self.window, self.word.as_bytes()).is_some();
         Ok(block.len())
     }
 

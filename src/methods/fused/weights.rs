@@ -10,8 +10,8 @@ use crate::vectors::{Entry, Sparse};
 const LANES: usize = 32;
 /// A term with this many weights for each [`Lanes`] is quicker to sum densely.
 const FEWEST_DENSE: usize = 4;
-/// The processor fetches the rest of a longer run by itself.
-const PREFETCHED_BLOCKS: usize = 4;
+/// So many [`Lanes`] of each term are fetched ahead. The processor follows a longer run by itself.
+const FEW_BLOCKS: usize = 4;
 /// In place of a number of weights.
 const DENSE: u32 = u32::MAX;
 /// The most opinions that a table can serve.
@@ -131,7 +131,7 @@ impl TermWeights {
 
     #[inline]
     fn prefetch(&self, records: &[Record], dense: &[Entry], sparse: &[u32]) {
-        for block in 0..self.blocks().min(PREFETCHED_BLOCKS) {
+        for block in 0..self.blocks().min(FEW_BLOCKS) {
             for &(start, _) in dense {
                 prefetch_index(&self.dense, start as usize + block);
             }
@@ -200,15 +200,30 @@ fn sum_factors(row: &[Entry], records: &[Record]) -> ([f32; OPINIONS], [f32; OPI
 
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 fn sum_dense(row: &[Entry], dense: &[Lanes], sums: &mut [[f32; LANES]]) {
-    for (block, sum) in sums.iter_mut().enumerate() {
-        let mut total = [0.0; LANES];
+    if sums.len() <= FEW_BLOCKS {
+        // Block by block, which keeps the total in registers.
+        for (block, sum) in sums.iter_mut().enumerate() {
+            let mut total = [0.0; LANES];
+            for &(start, value) in row {
+                add(&mut total, value, &dense[start as usize + block]);
+            }
+            *sum = total;
+        }
+    } else {
+        // Term by term, which reads memory in order.
+        sums.fill([0.0; LANES]);
         for &(start, value) in row {
-            let weights = &dense[start as usize + block].0;
-            for lane in 0..LANES {
-                total[lane] += value * widened(weights[lane]);
+            for (sum, weights) in sums.iter_mut().zip(&dense[start as usize..]) {
+                add(sum, value, weights);
             }
         }
-        *sum = total;
+    }
+}
+
+#[inline(always)]
+fn add(total: &mut [f32; LANES], value: f32, Lanes(weights): &Lanes) {
+    for lane in 0..LANES {
+        total[lane] += value * widened(weights[lane]);
     }
 }
 
