@@ -12,6 +12,8 @@ use crate::progress::Progress;
 
 /// Excel's own limit, which also bounds what one row can cost.
 pub const MAX_COLUMNS: usize = 16_384;
+/// Room for `tags` and `status`, so that a row need not move when it gains them.
+const SPARE_CELLS: usize = 2;
 
 pub fn open(mut lines: Lines, dialect: Dialect, is_name: NameTest, progress: &Progress) -> Result<Table> {
     if dialect.is_declared {
@@ -28,7 +30,8 @@ pub struct Records {
     lines: Lines,
     /// Lines that were read in search of a closing quote, and are rows after all.
     put_back: VecDeque<String>,
-    parser: csv_core::Reader,
+    /// Built for the first quote, as that takes longer than reading a small file.
+    parser: Option<csv_core::Reader>,
     dialect: Dialect,
     /// The current record, as the file spells it.
     raw: String,
@@ -49,12 +52,10 @@ enum Parsed {
 
 impl Records {
     pub fn new(lines: Lines, dialect: Dialect, progress: &Progress) -> Self {
-        let mut builder = csv_core::ReaderBuilder::new();
-        builder.delimiter(dialect.separator).quoting(dialect.quoting != Quoting::Never);
         Self {
             lines,
             put_back: VecDeque::new(),
-            parser: builder.build(),
+            parser: None,
             dialect,
             raw: String::new(),
             line_ends: Vec::new(),
@@ -132,6 +133,9 @@ impl Records {
 
     /// Parses the record that starts in `raw`, with as many further lines as its quotes call for.
     fn parse_record(&mut self) -> Result<Parsed> {
+        if memchr::memchr(b'"', self.raw.as_bytes()).is_none() {
+            return Ok(Parsed::Cells(self.unquoted_cells()));
+        }
         let mut cells = Vec::with_capacity(self.width);
         let (mut parsed, mut written) = (0, 0);
         let (mut field_start, mut field_line) = (0, self.line_number());
@@ -139,8 +143,8 @@ impl Records {
             if parsed == self.raw.len() && (self.raw.len() > MAX_ROW_BYTES || !self.append_line()?) {
                 return Ok(Parsed::StrayQuote { line: field_line });
             }
-            let (result, read, wrote) =
-                self.parser.read_field(&self.raw.as_bytes()[parsed..], &mut self.field[written..]);
+            let parser = self.parser.get_or_insert_with(|| parser_of(self.dialect));
+            let (result, read, wrote) = parser.read_field(&self.raw.as_bytes()[parsed..], &mut self.field[written..]);
             parsed += read;
             written += wrote;
             let ReadFieldResult::Field { record_end } = result else { continue };
@@ -154,7 +158,7 @@ impl Records {
             } else {
                 return Ok(Parsed::StrayQuote { line: field_line });
             };
-            cells.push(cell_of(text));
+            cells.push(cell_of(str::from_utf8(text).expect("a field is cut from a string at ASCII marks")));
             if record_end || cells.len() > MAX_COLUMNS {
                 return Ok(Parsed::Cells(cells));
             }
@@ -164,13 +168,27 @@ impl Records {
 
     /// Takes the record's first line for a row whose quotes are text, and puts its other lines back.
     fn split_first_line(&mut self) -> Vec<Cell> {
-        self.parser.reset();
+        if let Some(parser) = &mut self.parser {
+            parser.reset();
+        }
         for ends in self.line_ends.windows(2).rev() {
             self.put_back.push_front(self.raw[ends[0]..ends[1]].to_owned());
         }
         self.line_ends.truncate(1);
+        self.unquoted_cells()
+    }
+
+    /// The cells of the record's first line, with any quotes as text. This is far quicker than the parser.
+    fn unquoted_cells(&self) -> Vec<Cell> {
         let line = self.raw[..self.line_ends[0]].trim_end_matches(['\r', '\n']);
-        line.as_bytes().split(|&byte| byte == self.dialect.separator).take(MAX_COLUMNS + 1).map(cell_of).collect()
+        let ends = memchr::memchr_iter(self.dialect.separator, line.as_bytes()).chain([line.len()]);
+        let mut cells = Vec::with_capacity(self.width + SPARE_CELLS);
+        let mut start = 0;
+        for end in ends.take(MAX_COLUMNS + 1) {
+            cells.push(cell_of(&line[start..end]));
+            start = end + 1;
+        }
+        cells
     }
 
     /// Two stray quotes can pair up into a valid cell, whose lines then look like rows.
@@ -191,12 +209,12 @@ impl Records {
     }
 }
 
-fn cell_of(field: &[u8]) -> Cell {
-    match str::from_utf8(field) {
-        Ok("") => Cell::Empty,
-        Ok(text) => Cell::Untyped(text.to_owned()),
-        Err(_) => unreachable!("a field is cut from a string at ASCII marks"),
-    }
+fn parser_of(dialect: Dialect) -> csv_core::Reader {
+    csv_core::ReaderBuilder::new().delimiter(dialect.separator).quoting(dialect.quoting != Quoting::Never).build()
+}
+
+fn cell_of(field: &str) -> Cell {
+    if field.is_empty() { Cell::Empty } else { Cell::Untyped(field.to_owned()) }
 }
 
 /// True if the field is in quotes from end to end, and every quote inside it is doubled.
