@@ -68,7 +68,15 @@ pub struct Analysis {
     pub counts: TermCounts,
     seed_terms: SeedTerms,
     rare_terms: RareTerms,
-    contexts: OnceLock<TermCounts>,
+    contexts: OnceLock<Contexts>,
+}
+
+/// What each post says in its own words: without the seeds, and without the hashtags that many posts share.
+/// Either would otherwise decide the post's topic alone.
+pub struct Contexts {
+    pub counts: TermCounts,
+    /// With spaces in place of what is left out.
+    pub texts: Vec<String>,
 }
 
 impl Analysis {
@@ -99,16 +107,16 @@ impl Analysis {
         (vocabulary, frequencies)
     }
 
-    /// What each post says in its own words: its terms, without those that touch a seed or a hashtag that
-    /// many posts share. Either would otherwise decide the post's topic alone.
-    pub fn contexts(&self, cleaned: &[String]) -> &TermCounts {
+    pub fn contexts(&self, cleaned: &[String]) -> &Contexts {
         cached(&self.contexts, || {
             let shared = shared_hashtags(cleaned);
-            TermCounts::new(&cleaned.par_iter().map(|post| self.context(post, &shared)).collect::<Vec<_>>())
+            let (terms, texts): (Vec<Vec<Term>>, Vec<String>) =
+                cleaned.par_iter().map(|post| self.context(post, &shared)).unzip();
+            Contexts { counts: TermCounts::new(&terms), texts }
         })
     }
 
-    fn context(&self, post: &str, shared_hashtags: &FxHashSet<&str>) -> Vec<Term> {
+    fn context(&self, post: &str, shared_hashtags: &FxHashSet<&str>) -> (Vec<Term>, String) {
         let terms = self.analyser.placed_terms(post);
         let seeds =
             terms.iter().filter(|(term, _)| self.seed_terms.find(*term).is_some()).map(|(_, place)| place.clone());
@@ -118,6 +126,8 @@ impl Analysis {
             is_hidden[place].fill(true);
         }
         let is_shown = |place: &Range<usize>| !is_hidden[place.clone()].contains(&true);
-        terms.iter().filter(|(_, place)| is_shown(place)).map(|&(term, _)| term).collect()
+        let shown_terms = terms.iter().filter(|(_, place)| is_shown(place)).map(|&(term, _)| term).collect();
+        let text = post.char_indices().map(|(at, c)| if is_hidden[at] { ' ' } else { c }).collect();
+        (shown_terms, text)
     }
 }

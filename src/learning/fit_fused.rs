@@ -7,15 +7,17 @@ use rustc_hash::FxHashSet;
 use super::Trainer;
 use super::copies::without_repeats;
 use super::fit::Fit;
-use super::hints::{hints_of_posts, seed_table};
+use super::hints::{add_names, hints_of_posts, seed_table};
+use super::naive_bayes::NaiveBayes;
 use super::self_training::{Inference, SelfTraining};
+use super::subjects::built_in_subjects;
 use crate::corpus::Corpus;
 use crate::error::Result;
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::methods::fused::{BaseModel, Fused, Hints, PseudoLabeller, SeedTable, SideInformation};
-use crate::methods::{Priors, Scorer, Training, check_fit};
+use crate::methods::{Part, Priors, Scorer, Training, check_fit};
 use crate::model::Encoder;
-use crate::vectors::{Kind, Sparse, pick, spread_over};
+use crate::vectors::{Kind, Sparse, Vocabulary, pick, spread_over};
 
 /// More unlabelled posts than this add time and little else, so a larger crawl is sampled.
 const MOST_UNLABELLED: usize = 30_000;
@@ -116,7 +118,7 @@ impl Trainer {
         let base = self.base_model();
 
         let pseudo_labels =
-            self.self_train(corpus, &layout, &encoder, &matrix, Hints { seeds: seeds.as_ref(), base: base.as_ref() });
+            self.self_train(corpus, &layout, &encoder, &matrix, Hints { seeds: seeds.as_ref(), base: base.as_ref() })?;
         self.progress.check()?;
         let mut allows_no_topic =
             self.is_told_of_no_topic(&layout) || base.as_ref().is_some_and(BaseModel::has_no_topic);
@@ -192,26 +194,24 @@ impl Trainer {
         encoder: &Encoder,
         matrix: &Sparse,
         hints: Hints,
-    ) -> Option<PseudoLabels> {
-        let Encoder::Text { vocabulary, .. } = encoder else { return None };
+    ) -> Result<Option<PseudoLabels>> {
+        let Encoder::Text { vocabulary, .. } = encoder else { return Ok(None) };
         if layout.unlabelled.is_empty() {
-            return None;
+            return Ok(None);
         }
         self.progress.start("learning from the unlabelled posts", 0);
-        let analysis = corpus.examples.analysis(&self.term_settings());
         let posts = [&layout.labelled[..], &layout.unlabelled].concat();
-        let contexts = analysis.contexts(corpus.examples.cleaned()).frequencies(&posts, vocabulary);
         let labelled: Vec<u32> = (0..layout.labelled.len() as u32).collect();
         let places: Vec<u32> =
             labelled.iter().copied().chain(layout.first_unlabelled()..matrix.height() as u32).collect();
         let labels = corpus.labels.len();
+        let mut post_hints = hints_of_posts(matrix, &places, hints, labels);
+        if hints.seeds.is_none() {
+            add_names(&mut post_hints, &pick(corpus.examples.cleaned(), &posts), &corpus.labels, &layout.truth);
+        }
         let narrowness = hints.seeds.map_or_else(|| vec![0.0; labels + 1], |seeds| seeds.narrowness.clone());
-        let self_training = SelfTraining::new(
-            &contexts,
-            hints_of_posts(matrix, &places, hints, labels),
-            layout.truth.clone(),
-            narrowness,
-        );
+        let bayes = self.bayes_of_contexts(corpus, &posts, vocabulary)?;
+        let self_training = SelfTraining::new(bayes, post_hints, layout.truth.clone(), narrowness);
 
         // A base model that knows "no topic" is believed until labels can be set against it.
         let is_told = self.is_told_of_no_topic(layout)
@@ -223,7 +223,18 @@ impl Trainer {
         } else {
             inference.reliable_negatives(labelled.len())
         };
-        Some(PseudoLabels { self_training, inference, labelled: labelled.len(), reliable_negatives })
+        Ok(Some(PseudoLabels { self_training, inference, labelled: labelled.len(), reliable_negatives }))
+    }
+
+    fn bayes_of_contexts(&self, corpus: &Corpus, posts: &[u32], vocabulary: &Vocabulary) -> Result<NaiveBayes> {
+        let analysis = corpus.examples.analysis(&self.term_settings());
+        let contexts = analysis.contexts(corpus.examples.cleaned());
+        let subjects = if self.parameters.keeps(Part::Families) {
+            built_in_subjects(&pick(&contexts.texts, posts))?
+        } else {
+            Sparse::default()
+        };
+        Ok(NaiveBayes::new(&contexts.counts.frequencies(posts, vocabulary), &subjects))
     }
 
     fn seed_table(&self, corpus: &Corpus, encoder: &Encoder, matrix: &Sparse) -> Option<SeedTable> {

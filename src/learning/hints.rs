@@ -1,22 +1,25 @@
-//! What the seeds, and the model to start from, say about each post before anything is learnt.
+//! What the seeds, the labels' names and the model to start from say about each post before anything is learnt.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::sizes::falling_through;
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::methods::fused::{BaseModel, Hints, SeedTable};
-use crate::text::{SeedTerms, Seeds, own_term};
+use crate::text::{SeedTerms, Seeds, is_readable, normalise, own_term};
 use crate::vectors::{Entry, Sparse, Vocabulary};
 
 /// A word against a topic outweighs a seed, and a seed said twice.
 const AGAINST_WEIGHT: f32 = -2.0;
 /// A post starts with every topic whose seeds are nearly as frequent in it as those of the best.
 const SHARE_OF_BEST: f32 = 0.75;
-/// A topic is narrow if its seeds amount to this many equally common words.
-const NARROW_SEEDS: f32 = 3.5;
-/// And broad from this many.
-const BROAD_SEEDS: f32 = 5.5;
+/// A topic goes from narrow to broad as its seeds amount to this many equally common words.
+const BROAD_SEEDS: Range<f32> = 3.5..5.5;
 /// What a seed adds to its topic's log odds.
 const SEED_LOG_ODDS: f32 = 3.0;
+/// And what its name adds, where there are no seeds.
+const NAME_LOG_ODDS: f32 = 6.0;
 /// A base model cannot rule a class out.
 const LEAST_BASE_PROBABILITY: f32 = 1e-3;
 /// The share of its own log odds that a base model adds.
@@ -69,12 +72,31 @@ fn narrowness_of(post_counts: impl Iterator<Item = u32>) -> f32 {
     }
     // The inverse of Simpson's index.
     let effective_seeds = sum * sum / squares;
-    ((BROAD_SEEDS - effective_seeds) / (BROAD_SEEDS - NARROW_SEEDS)).clamp(0.0, 1.0)
+    falling_through(BROAD_SEEDS, effective_seeds)
 }
 
 pub fn hints_of_posts(matrix: &Sparse, rows: &[u32], hints: Hints, labels: usize) -> Vec<PostHints> {
     let seeds_by_term = hints.seeds.map(|seeds| seeds.weights.transposed()).unwrap_or_default();
     rows.par_iter().map(|&row| hints_of_post(matrix.row(row as usize), &seeds_by_term, hints.base, labels)).collect()
+}
+
+/// People name a topic by a word that its posts use. A name such as 其他 is told apart by the labelled posts,
+/// which are the first of `posts`.
+pub fn add_names(hints: &mut [PostHints], posts: &[String], labels: &[String], truth: &[LabelSet]) {
+    for (label, name) in (0..).zip(labels) {
+        let name = normalise(name);
+        if !is_readable(&name) {
+            continue;
+        }
+        let naming: Vec<usize> = (0..posts.len()).filter(|&post| posts[post].contains(&name)).collect();
+        let labelled = &naming[..naming.partition_point(|&post| post < truth.len())];
+        let wrong = labelled.iter().filter(|&&post| !truth[post].contains(&label)).count();
+        if wrong <= 1 + labelled.len() / 2 {
+            for post in naming {
+                hints[post].log_odds.push((label, NAME_LOG_ODDS));
+            }
+        }
+    }
 }
 
 fn hints_of_post(row: &[Entry], seeds_by_term: &Sparse, base: Option<&BaseModel>, labels: usize) -> PostHints {

@@ -8,6 +8,7 @@ mod hints;
 mod naive_bayes;
 mod self_training;
 mod sizes;
+mod subjects;
 mod summary;
 
 use std::sync::Arc;
@@ -16,7 +17,7 @@ pub use self::summary::{Learnt, TopicSummary};
 use crate::corpus::{Corpus, SharedAnalyser, TermSettings};
 use crate::error::Result;
 use crate::methods::{Method, Parameters, Part, TagLimits};
-use crate::model::{Encoder, Model, TrainingText};
+use crate::model::{Encoder, Model};
 use crate::progress::{Event, Progress};
 use crate::text::{Seeds, WordLists, built_in_lexicon};
 
@@ -144,9 +145,7 @@ impl Trainer {
             seeds.extend(self.seeds.as_deref().cloned().unwrap_or_default());
             trainer = trainer.seeds(seeds);
         }
-        let mut model = trainer.fit(&Corpus::built_in())?;
-        Arc::make_mut(&mut model.origin).text = TrainingText::BuiltIn;
-        Ok(model)
+        Ok(trainer.fit(&Corpus::built_in())?.into_built_in(self.limits))
     }
 
     pub(crate) fn term_settings(&self) -> TermSettings {

@@ -37,15 +37,18 @@ pub struct NaiveBayes {
 }
 
 impl NaiveBayes {
-    pub fn new(frequencies: &Sparse) -> Self {
+    /// `subjects` has more values for each post, which are taken as they are; it may have no rows.
+    pub fn new(frequencies: &Sparse, subjects: &Sparse) -> Self {
         let mut shared_terms = 0;
         let mut numbers = Vec::new();
         for posts in frequencies.column_counts() {
             numbers.push((posts > 1).then_some(shared_terms));
             shared_terms += u32::from(posts > 1);
         }
-        let vectors = Idf::fit(frequencies).weigh(frequencies).map_rows(|vector, kept| {
-            kept.extend(vector.iter().filter_map(|&(term, value)| Some((numbers[term as usize]?, value))));
+        let weighted = Idf::fit(frequencies).weigh(frequencies);
+        let vectors = Sparse::build(weighted.height(), |post, kept| {
+            kept.extend(weighted.row(post).iter().filter_map(|&(term, value)| Some((numbers[term as usize]?, value))));
+            kept.extend(subjects.row_or_empty(post).iter().map(|&(subject, value)| (shared_terms + subject, value)));
         });
         Self { by_term: vectors.transposed(), vectors }
     }

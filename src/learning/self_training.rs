@@ -8,7 +8,7 @@ use super::hints::PostHints;
 use super::naive_bayes::{ClassScores, Membership, NaiveBayes};
 use super::sizes::{Evidence, KnownPosts, Sizes};
 use crate::labels::LabelSet;
-use crate::vectors::{Sparse, spread_over};
+use crate::vectors::spread_over;
 
 const ROUNDS: usize = 6;
 const BALANCING_STEPS: usize = 10;
@@ -22,8 +22,8 @@ const NARROW_HINT_WEIGHT: f32 = 6.0;
 const LEAST_MEMBERSHIP: f32 = 0.2;
 /// A post whose best class is less likely than this teaches nothing.
 const LEAST_CONFIDENCE: f32 = 0.4;
-/// The most reliable negatives for each labelled post.
-const MOST_RELIABLE_NEGATIVES: f32 = 2.0;
+/// More reliable negatives than this add time and little else.
+const MOST_RELIABLE_NEGATIVES: usize = 4000;
 
 /// The posts are the labelled ones, then the unlabelled ones. The classes are the labels, then "no topic".
 pub struct SelfTraining {
@@ -47,14 +47,15 @@ impl Inference {
         let without_topic: Vec<u32> =
             posts.filter(|&post| self.labels[post as usize].as_ref().is_some_and(Vec::is_empty)).collect();
         let odds = without_topic.len() as f32 / (self.labels.len() - without_topic.len() + 1) as f32;
-        let count = (labelled as f32 * odds.min(MOST_RELIABLE_NEGATIVES)) as usize;
+        // In the crawl's own proportion, so that the probabilities suit it.
+        let count = ((labelled as f32 * odds) as usize).min(MOST_RELIABLE_NEGATIVES);
         spread_over(&without_topic, count.min(without_topic.len() / 2))
     }
 }
 
 impl SelfTraining {
-    pub fn new(contexts: &Sparse, hints: Vec<PostHints>, truth: Vec<LabelSet>, narrowness: Vec<f32>) -> Self {
-        Self { bayes: NaiveBayes::new(contexts), hints, truth, narrowness }
+    pub fn new(bayes: NaiveBayes, hints: Vec<PostHints>, truth: Vec<LabelSet>, narrowness: Vec<f32>) -> Self {
+        Self { bayes, hints, truth, narrowness }
     }
 
     /// From these of the labelled posts alone. See [`Evidence::sizes`] for `has_no_topic`.

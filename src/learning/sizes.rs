@@ -1,5 +1,7 @@
 //! How many of the unlabelled posts each topic has, and whether any are left over.
 
+use std::ops::Range;
+
 use super::naive_bayes::ClassScores;
 
 /// A topic's size is judged by this share of its known posts, the ones that score highest: the others include the
@@ -18,6 +20,14 @@ const ESTIMATE_WORTH: f32 = 10.0;
 /// As if the seeds had found this many more of a topic's labelled posts.
 const ASSUMED_FOUND: usize = 4;
 const LEAST_NO_TOPIC_SHARE: f32 = 0.05;
+/// An estimate from this many hinted posts is half believed. From fewer it runs high, and is no sign of breadth.
+const HINTED_FOR_HALF_BELIEF: f32 = 30.0;
+/// Topics are broad, whatever their seeds, as their sizes together rise through these shares of the posts.
+const BROAD_TOTAL_SHARE: Range<f32> = 0.4..0.65;
+/// And so is one topic, as its size rises through these multiples of the posts that its seeds find.
+const BROAD_GROWTH: Range<f32> = 1.4..2.0;
+/// Fewer hinted posts than this cannot show that growth.
+const FEWEST_TO_SHOW_GROWTH: usize = 40;
 
 /// What is known of one topic before self-training.
 #[derive(Clone, Default)]
@@ -59,7 +69,7 @@ impl Evidence<'_> {
     pub fn sizes(&self, has_no_topic: Option<bool>) -> Sizes {
         let posts = self.unlabelled() as f32;
         let estimates: Vec<f32> = (0..self.topics.len()).map(|topic| self.estimate(topic)).collect();
-        let mut narrowness: Vec<f32> = self.topics.iter().map(KnownPosts::narrowness_given_labels).collect();
+        let mut narrowness = self.narrowness(&estimates);
         let mut bounded = Vec::new();
         for ((known, estimate), narrowness) in self.topics.iter().zip(&estimates).zip(&narrowness) {
             bounded.push(estimate + narrowness * (known.hinted.len() as f32 - estimate));
@@ -74,6 +84,18 @@ impl Evidence<'_> {
         by_class.push(posts - topical);
         narrowness.push(0.0);
         Sizes { by_class, narrowness }
+    }
+
+    /// A handful of seeds looks narrow even where the topic is not, so the crawl and the labels have their say.
+    fn narrowness(&self, estimates: &[f32]) -> Vec<f32> {
+        let believed: Vec<f32> =
+            self.topics.iter().zip(estimates).map(|(known, &estimate)| known.believed_size(estimate)).collect();
+        let together = falling_through(BROAD_TOTAL_SHARE, believed.iter().sum::<f32>() / self.unlabelled() as f32);
+        let mut narrowness = Vec::new();
+        for (known, size) in self.topics.iter().zip(believed) {
+            narrowness.push(known.narrowness_given_labels() * known.narrowness_given_size(size) * together);
+        }
+        narrowness
     }
 
     fn unlabelled(&self) -> usize {
@@ -116,10 +138,27 @@ impl Evidence<'_> {
 }
 
 impl KnownPosts {
+    fn believed_size(&self, estimate: f32) -> f32 {
+        let hinted = self.hinted.len() as f32;
+        hinted + (estimate - hinted) * hinted / (hinted + HINTED_FOR_HALF_BELIEF)
+    }
+
+    fn narrowness_given_size(&self, size: f32) -> f32 {
+        if self.hinted.len() < FEWEST_TO_SHOW_GROWTH {
+            return 1.0;
+        }
+        falling_through(BROAD_GROWTH, size / self.hinted.len() as f32)
+    }
+
     /// Labelled posts that the seeds miss show a topic to be broader than its seeds; wholly so if they are half.
     fn narrowness_given_labels(&self) -> f32 {
         self.narrowness * (1.0 - 2.0 * self.missed as f32 / (self.labelled.len() + ASSUMED_FOUND) as f32).max(0.0)
     }
+}
+
+/// 1 below the range, 0 above it, and a straight line between.
+pub fn falling_through(range: Range<f32>, value: f32) -> f32 {
+    ((range.end - value) / (range.end - range.start)).clamp(0.0, 1.0)
 }
 
 fn scaled_to(values: &[f32], total: f32) -> Vec<f32> {

@@ -15,19 +15,9 @@ use crate::methods::Classifier;
 
 const MAGIC: &[u8; 8] = b"\x89weitag\n";
 
-/// Made from `corpus/` by `corpus/build`.
-static BUILT_IN: &[u8] = include_bytes!("../../corpus/builtin.model");
-
 impl Model {
     /// The format that this version writes. It reads every earlier one too.
     pub const FORMAT: u32 = 2;
-
-    /// The model of the 15 built-in topics.
-    pub fn built_in() -> Self {
-        let mut model = decode(BUILT_IN).expect("a test opens the built-in model");
-        Arc::make_mut(&mut model.origin).text = TrainingText::BuiltIn;
-        model
-    }
 
     /// Opens a model that this or an earlier release saved.
     ///

@@ -1,5 +1,6 @@
 //! The whole fitted pipeline, and its file.
 
+mod built_in;
 mod encoder;
 mod explain;
 mod file;

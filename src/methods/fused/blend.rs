@@ -3,7 +3,10 @@
 
 use rayon::prelude::*;
 
+use super::opinions::is_seed_frequency;
 use super::panel::Panel;
+use super::rare_labels::Lifts;
+use super::recalibration::Recalibration;
 use super::solvers::logistic::{Block, fit_dense, fit_sparse, sigmoid};
 use super::trust::Trust;
 use crate::archive::{Loaded, Reader, Writer, require};
@@ -32,6 +35,7 @@ pub struct Blend {
     corrections: Vec<f32>,
     /// The highest probability: see [`Trust::usual_ceiling`].
     ceiling: f32,
+    lifts: Lifts,
 }
 
 #[derive(Default)]
@@ -56,6 +60,7 @@ impl Blend {
             shared: fit_dense(&blocks, &usual, SHARED_PRECISION),
             corrections: Vec::new(),
             ceiling: 1.0,
+            lifts: Lifts::default(),
         };
         blend.corrections = blend.fit_corrections(rows, truth, is_paired && labels <= MAX_PAIRED_LABELS);
         if let Some(usual) = trust.usual_ceiling() {
@@ -74,6 +79,22 @@ impl Blend {
             }
         }
         (right / claimed).min(1.0)
+    }
+
+    pub fn with_lifts(self, lifts: Lifts) -> Self {
+        Self { lifts, ..self }
+    }
+
+    pub fn recalibrate(&mut self, change: &Recalibration, panel: &Panel) {
+        for weight in self.shared.iter_mut().chain(&mut self.corrections) {
+            *weight *= change.slope;
+        }
+        self.shared[0] += change.shift;
+        for ((kind, feature), weight) in panel.described_features().zip(&mut self.shared[1..]) {
+            if is_seed_frequency(kind, feature) {
+                *weight += change.seed_weight;
+            }
+        }
     }
 
     pub fn ceiling(&self) -> f32 {
@@ -124,6 +145,7 @@ impl Blend {
             let correction: f32 = inputs.iter().map(|&(input, value)| weights[input] * value).sum();
             *probability = self.ceiling * sigmoid(*log_odds + correction);
         }
+        self.lifts.apply(probabilities);
     }
 
     /// For each row, the probabilities of the first `labels` labels.
@@ -143,6 +165,9 @@ impl Blend {
         }
         out.value("ceiling", self.ceiling);
         out.floats("corrections", self.corrections.iter().copied());
+        if !self.lifts.is_empty() {
+            self.lifts.save(out.part("lifts"));
+        }
     }
 
     pub fn load(saved: Reader, panel: &Panel) -> Loaded<Self> {
@@ -157,7 +182,8 @@ impl Blend {
         require(labels > 0 && [labels, labels * (labels + 1)].contains(&corrections.len()))?;
         let ceiling = saved.value("ceiling")?;
         require(ceiling > 0.0 && ceiling <= 1.0 && shared.iter().copied().all(f32::is_finite))?;
-        Ok(Self { labels, shared, corrections, ceiling })
+        let lifts = if saved.has("lifts") { Lifts::load(saved.part("lifts"))? } else { Lifts::default() };
+        Ok(Self { labels, shared, corrections, ceiling, lifts })
     }
 }
 

@@ -11,6 +11,8 @@ mod inputs;
 mod numeric;
 mod opinions;
 mod panel;
+mod rare_labels;
+mod recalibration;
 mod solvers;
 mod statistics;
 mod thresholds;
@@ -24,6 +26,8 @@ use self::inputs::Values;
 pub use self::inputs::{BaseModel, Hints, SeedTable};
 use self::numeric::Recoding;
 use self::panel::Panel;
+use self::rare_labels::Lifts;
+pub use self::recalibration::Recalibration;
 use self::trust::Trust;
 use super::{Part, Rule, Training, Voter};
 use crate::archive::{Loaded, Reader, Writer, require};
@@ -105,15 +109,17 @@ impl Fused {
             && training.parameters.keeps(Part::Pruning)
             && held_out.rows.len() >= FEWEST_FOR_SHORTCUT;
         let (blend, shortcut) = rayon::join(|| fit_blend(&held_out.features), || has_shortcut.then(fit_shortcut));
-        let shortcut = shortcut.map(|shortcut| shortcut.with_ceiling(blend.ceiling()));
         let probabilities = blend.probabilities_of_all(&held_out.features, training.labels);
-        let family =
-            thresholds::RuleFamily::of(&training.truth[..side.groups.len()], training.labels, side.allows_no_topic);
+        let labelled_truth = &training.truth[..side.groups.len()];
+        let family = thresholds::RuleFamily::of(labelled_truth, training.labels, side.allows_no_topic);
         let held_out_truth = pick(training.truth, &held_out.rows);
         let mut rule = thresholds::learn(&probabilities, &held_out_truth, family);
         if side.reliable_negatives > 0 {
             rule.first = rule.first.min(thresholds::keeping_nearly_all(&probabilities, &held_out_truth));
         }
+        let lifts = Lifts::fit(&probabilities, labelled_truth, training.labels, &rule);
+        let shortcut = shortcut.map(|shortcut| shortcut.with_ceiling(blend.ceiling()).with_lifts(lifts.clone()));
+        let blend = blend.with_lifts(lifts);
         let close_calls = CloseCalls::of(&rule);
         Ok((Self { recoding, panel, blend, shortcut, close_calls, topics: training.labels }, rule))
     }

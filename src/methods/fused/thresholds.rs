@@ -14,10 +14,14 @@ const LOWEST: f32 = *STEPS.start() as f32 / 50.0;
 const PENALTY: f64 = 0.5;
 /// And this many for each unit of the root of the rows, as luck grows with that.
 const PENALTY_FOR_NOISE: f64 = 0.04;
-/// The share of the rows with a topic that may go untagged, where no real row shows what "no topic" is like.
-const MOST_LOST: f32 = 0.04;
-/// A label less likely than this is never a tag.
-const LEAST_THRESHOLD: f32 = 0.02;
+/// Where no real row shows what "no topic" is like: the share of the rows with a topic that may go untagged,
+const USUALLY_LOST: f32 = 0.02;
+/// unless that would tag labels less likely than this,
+const LOW_THRESHOLD: f32 = 0.035;
+/// which is done only to keep the loss to this share,
+const MOST_LOST: f32 = 0.08;
+/// and never below this.
+const LEAST_THRESHOLD: f32 = 0.01;
 
 /// How many tags the training rows show that a post may have.
 #[derive(Clone, Copy)]
@@ -69,7 +73,8 @@ pub fn keeping_nearly_all(probabilities: &[Vec<f32>], truth: &[LabelSet]) -> f32
     let with_topic = probabilities.iter().zip(truth).filter(|(_, set)| !set.is_empty());
     let mut tops: Vec<f32> = with_topic.map(|(scores, _)| scores.iter().copied().fold(0.0, f32::max)).collect();
     tops.sort_by(f32::total_cmp);
-    tops.get((MOST_LOST * tops.len() as f32) as usize).map_or(USUAL, |top| top.max(LEAST_THRESHOLD))
+    let losing = |share: f32| tops.get((share * tops.len() as f32) as usize).copied().unwrap_or(USUAL);
+    losing(USUALLY_LOST).max(LOW_THRESHOLD.min(losing(MOST_LOST))).max(LEAST_THRESHOLD)
 }
 
 fn ranking(scores: &[f32], truth: &LabelSet) -> Ranking {

@@ -8,6 +8,7 @@ mod seeds;
 mod svm;
 mod vote;
 
+pub use self::seeds::is_seed_frequency;
 use super::inputs::Inputs;
 use super::weights::Sums;
 use crate::archive::{Loaded, Reader, Writer};

@@ -8,6 +8,12 @@ use crate::vectors::{Entry, Sparse};
 
 pub const KIND: OpinionKind = OpinionKind { name: "seeds", learns_from: LearnsFrom::Seeds, fit, load };
 
+const FREQUENCY: Feature = Feature { name: "frequency", usual_weight: 0.5 };
+
+pub fn is_seed_frequency(kind: &OpinionKind, feature: &Feature) -> bool {
+    kind.name == KIND.name && feature.name == FREQUENCY.name
+}
+
 /// See [`SeedTable`](crate::methods::fused::SeedTable).
 struct SeedCounts {
     weights: FewWeights,
@@ -30,11 +36,7 @@ fn load(saved: Reader, labels: usize) -> Loaded<Box<dyn Opinion>> {
 
 impl Opinion for SeedCounts {
     fn features(&self) -> &'static [Feature] {
-        &[
-            Feature { name: "frequency", usual_weight: 0.5 },
-            Feature { name: "lead", usual_weight: 0.2 },
-            Feature { name: "is_named", usual_weight: 7.0 },
-        ]
+        &[FREQUENCY, Feature { name: "lead", usual_weight: 0.2 }, Feature { name: "is_named", usual_weight: 7.0 }]
     }
 
     fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {

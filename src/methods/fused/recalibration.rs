@@ -1,0 +1,24 @@
+//! A fixed change to a fitted blend, for posts that are unlike those it was fitted on.
+
+use super::{CloseCalls, Fused};
+use crate::methods::Rule;
+
+pub struct Recalibration {
+    /// What the log odds are multiplied by.
+    pub slope: f32,
+    /// What is then added to them.
+    pub shift: f32,
+    /// And what is added for each unit of the frequency of a label's seeds.
+    pub seed_weight: f32,
+    /// The rule that suits the new probabilities.
+    pub rule: Rule,
+}
+
+impl Fused {
+    pub fn recalibrate(&mut self, change: &Recalibration) {
+        for blend in std::iter::once(&mut self.blend).chain(&mut self.shortcut) {
+            blend.recalibrate(change, &self.panel);
+        }
+        self.close_calls = CloseCalls::of(&change.rule);
+    }
+}
