@@ -16,6 +16,13 @@ fn tf_idf_is_that_worked_out_by_hand() {
     assert_eq!(vectors.row(1), []);
 }
 
+#[test]
+fn a_term_is_counted_however_often_a_post_has_it() {
+    let vocabulary = Vocabulary::new(vec![word_term("a")]);
+    let counts = vocabulary.counts(&[65_535, 65_536, 300_000, 2].map(|count| vec![word_term("a"); count]));
+    assert_eq!(counts.rows().collect::<Vec<_>>(), [65_535.0, 65_536.0, 300_000.0, 2.0].map(|count| [(0, count)]));
+}
+
 proptest::proptest! {
     #![proptest_config(crate::testing::seeded(100))]
 

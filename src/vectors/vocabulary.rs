@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::ops::AddAssign;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -21,7 +22,7 @@ pub struct Vocabulary {
 #[derive(Default)]
 struct Scratch {
     numbers: Vec<u32>,
-    /// How often each term has occurred in the post; 0 between posts.
+    /// How often each term has occurred in the post; 0 between posts. Small counts keep more of them in the cache.
     counts: Vec<u16>,
 }
 
@@ -88,8 +89,13 @@ impl Vocabulary {
     fn count(&self, terms: &[Term], weight: impl Fn(u32) -> f32, row: &mut Vec<Entry>) {
         SCRATCH.with_borrow_mut(|Scratch { numbers, counts }| {
             self.table.numbers(terms, numbers);
-            counts.resize(counts.len().max(self.terms.len() + 1), 0);
-            count_distinct(numbers, self.terms.len(), counts, row, weight);
+            let unknown = self.terms.len();
+            if terms.len() <= usize::from(u16::MAX) {
+                counts.resize(counts.len().max(unknown + 1), 0);
+                count_distinct(numbers, unknown, counts, row, weight);
+            } else {
+                count_distinct(numbers, unknown, &mut vec![0_u32; unknown + 1], row, weight);
+            }
         });
         self.require_content(row);
     }
@@ -106,23 +112,23 @@ impl Vocabulary {
 /// Fills `row` with each number but `unknown`, in order of first occurrence, and the `weight` of its count.
 /// `counts` has a 0 for each number, before and after. The loops take no branch, so their cache misses overlap.
 #[inline]
-fn count_distinct(
+fn count_distinct<Count: Copy + From<u8> + Into<u32> + AddAssign>(
     numbers: &[u32],
     unknown: usize,
-    counts: &mut [u16],
+    counts: &mut [Count],
     row: &mut Vec<Entry>,
     weight: impl Fn(u32) -> f32,
 ) {
     for &number in numbers {
-        counts[number as usize] = counts[number as usize].saturating_add(1);
+        counts[number as usize] += 1.into();
     }
-    counts[unknown] = 0;
+    counts[unknown] = 0.into();
     row.resize(numbers.len(), (0, 0.0));
     let (entries, mut distinct) = (row.as_mut_slice(), 0);
     for &number in numbers {
         // A repeat finds 0, and is overwritten by the next.
-        let count = std::mem::take(&mut counts[number as usize]);
-        entries[distinct] = (number, weight(count.into()));
+        let count: u32 = std::mem::replace(&mut counts[number as usize], 0.into()).into();
+        entries[distinct] = (number, weight(count));
         distinct += usize::from(count != 0);
     }
     row.truncate(distinct);
