@@ -8,12 +8,10 @@ use super::table::{Cell, MAX_XLSX_ROWS, expand, extension, is_stream};
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
 use crate::labels::NO_TOPIC;
-use crate::model::BATCH_POSTS;
+use crate::model::{BATCH_POSTS, Model};
 use crate::progress::Progress;
 
-/// A batch ends at whichever limit comes first, which keeps memory flat for any length of input.
-const BATCH_ROWS: usize = BATCH_POSTS;
-const BATCH_BYTES: usize = 4 << 20;
+/// A batch ends at this limit or at the model's, whichever comes first. That keeps memory flat for any input.
 const BATCH_CELLS: usize = 1 << 19;
 
 /// The posts of some files with the user's cells, read as they are taken. From [`Reader::posts`].
@@ -87,7 +85,7 @@ impl Posts {
     /// For rows that will gain this many cells.
     pub(super) fn limits(&self, added_cells: usize) -> Limits {
         let rows = BATCH_CELLS / (self.columns.len() + added_cells).max(1);
-        Limits { rows: rows.clamp(1, BATCH_ROWS), bytes: BATCH_BYTES }
+        Limits { rows: rows.clamp(1, BATCH_POSTS), bytes: Model::BATCH_BYTES }
     }
 
     pub(super) fn take(&mut self, limits: Limits) -> Result<Option<Batch>> {

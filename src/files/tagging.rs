@@ -116,13 +116,23 @@ fn tag_batch(Batch { posts, cells, numbers }: Batch, model: &Model, progress: &P
     Ok(TaggedBatch { posts, cells, tagged })
 }
 
-fn encode(TaggedBatch { mut cells, tagged, .. }: TaggedBatch, labels: &[String], encoder: &RowEncoder) -> Vec<Chunk> {
-    let chunks = cells.par_chunks_mut(CHUNK_ROWS).zip(tagged.scored.scores.par_chunks(CHUNK_ROWS * labels.len()));
-    let encode_chunk = |(chunk, (rows, scores)): (usize, (&mut [Vec<Cell>], _))| {
-        for (cells, row) in rows.iter_mut().zip(chunk * CHUNK_ROWS..) {
-            cells.extend([tagged.joined_tags(row, labels), tagged.status(row).as_str().into()].map(Cell::Text));
-        }
-        encoder.encode_with_scores(rows.iter_mut().map(std::mem::take).collect(), scores)
-    };
-    chunks.enumerate().map(encode_chunk).collect()
+fn encode(TaggedBatch { cells, tagged, .. }: TaggedBatch, labels: &[String], encoder: &RowEncoder) -> Vec<Chunk> {
+    let chunks = cells.into_par_iter().chunks(CHUNK_ROWS).enumerate();
+    chunks.map(|(chunk, rows)| encode_chunk(rows, chunk * CHUNK_ROWS, &tagged, labels, encoder)).collect()
+}
+
+/// `rows` start at the row `first` of `tagged`.
+fn encode_chunk(
+    mut rows: Vec<Vec<Cell>>,
+    first: usize,
+    tagged: &Tagged,
+    labels: &[String],
+    encoder: &RowEncoder,
+) -> Chunk {
+    for (cells, row) in rows.iter_mut().zip(first..) {
+        cells.push(Cell::Text(tagged.joined_tags(row, labels)));
+        cells.push(Cell::Text(tagged.status(row).as_str().into()));
+    }
+    let scores = &tagged.scored.scores[first * labels.len()..][..rows.len() * labels.len()];
+    encoder.encode_with_scores(rows, scores)
 }

@@ -119,6 +119,9 @@ impl Tagged {
 }
 
 impl Model {
+    /// A batch of long posts ends with the post that brings it to this size.
+    pub(crate) const BATCH_BYTES: usize = 4 << 20;
+
     /// Tags posts as they were crawled, on all cores.
     ///
     /// # Errors
@@ -142,7 +145,7 @@ impl Model {
         let mut posts = posts.into_iter();
         let mut taken = 0;
         let batches = std::iter::from_fn(move || {
-            let batch: Vec<T> = posts.by_ref().take(self.batch_size()).collect();
+            let batch: Vec<T> = self.next_batch(&mut posts);
             let checked = check_later_post_lengths(&batch, taken);
             taken += batch.len();
             (!batch.is_empty()).then(|| checked.and_then(|()| self.tag_all(&batch, &Progress::default())))
@@ -162,8 +165,10 @@ impl Model {
         check_post_lengths(posts)?;
         progress.start("tagging", posts.len());
         let mut all = Tagged::default();
-        for batch in posts.chunks(self.batch_size()) {
-            all.append(self.tag_cleaned(&self.clean(batch)?, progress)?);
+        let mut rest = posts.iter().peekable();
+        while rest.peek().is_some() {
+            let batch = self.next_batch(&mut rest);
+            all.append(self.tag_cleaned(&self.clean(&batch)?, progress)?);
             progress.advance(batch.len());
         }
         Ok(all)
@@ -209,6 +214,19 @@ impl Model {
 
     pub(crate) fn batch_size(&self) -> usize {
         if self.needs_whole_batch() { usize::MAX } else { BATCH_POSTS }
+    }
+
+    /// Empty once `posts` has run out.
+    fn next_batch<T: AsRef<str>>(&self, posts: &mut impl Iterator<Item = T>) -> Vec<T> {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for post in posts.take(self.batch_size()) {
+            bytes += post.as_ref().len();
+            batch.push(post);
+            if bytes >= Self::BATCH_BYTES && !self.needs_whole_batch() {
+                break;
+            }
+        }
+        batch
     }
 
     fn prediction(&self, tagged: &Tagged, row: usize) -> Prediction {

@@ -61,6 +61,23 @@ fn a_workbook_that_unpacks_to_too_much() {
     inspect_fails("a.xlsx", zipped(&parts), "unpacks to over");
 }
 
+/// The limit goes by the sizes that a workbook states, and counts on `zip` to hold it to them.
+#[test]
+fn a_workbook_that_understates_its_size() {
+    let mut parts = unzipped(&workbook(&[("a", &[&["text"], &[SPORT]])]));
+    let (_, sheet) = parts.iter_mut().find(|(name, _)| name.ends_with("sheet1.xml")).unwrap();
+    let padding = " ".repeat(1 << 20) + "<sheetData>";
+    *sheet = String::from_utf8_lossy(sheet).replace("<sheetData>", &padding).into_bytes();
+    let size = (sheet.len() as u32).to_le_bytes();
+    let mut bytes = zipped(&parts);
+    for at in 0..bytes.len() {
+        if bytes[at..].starts_with(&size) {
+            bytes[at..at + 4].copy_from_slice(&5000_u32.to_le_bytes());
+        }
+    }
+    inspect_fails("a.xlsx", bytes, "larger than its declared");
+}
+
 #[test]
 fn a_workbook_whose_cells_all_share_a_long_string() {
     let long = "好".repeat(32_000);

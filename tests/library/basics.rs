@@ -35,3 +35,18 @@ fn failures_can_be_told_apart() {
     assert!(matches!(Trainer::new().train(Vec::<(String, Vec<String>)>::new()), Err(Error::Unsuitable { .. })));
     assert!(matches!(Model::built_in().tag(&["长".repeat(400_000)]), Err(Error::Unsuitable { .. })));
 }
+
+#[test]
+fn long_posts_are_tagged_a_few_at_a_time() {
+    let model = Model::built_in();
+    let short = ["主队前锋头球破门，赢下联赛冠军", "这家火锅店的毛肚真好吃"].repeat(5);
+    let long: Vec<String> = short.iter().map(|post| format!("{post}{}", " ".repeat(1_000_000))).collect();
+    let mut rest = long.iter();
+    model.tag_stream(&mut rest).next().unwrap().unwrap();
+    assert_eq!(rest.len(), 5);
+
+    let [short, long] = [model.tag_all(&short, &Default::default()), model.tag_all(&long, &Default::default())]
+        .map(|tagged| tagged.unwrap());
+    assert_eq!(long.len(), 10);
+    assert!((0..10).all(|row| long.scores(row) == short.scores(row)));
+}

@@ -56,7 +56,7 @@ fn a_stream_gives_what_one_batch_gives() {
 
     let page =
         Document::of_tagging(&overview, &model, Language::Zh, &Provenance::new("a test", &[]).unwrap()).to_html();
-    assert!(page.contains("共读取 5001 条") && page.contains(POSTS[1]));
+    assert!(page.contains(&format!("共读取 {ROWS} 条")) && page.contains(POSTS[1]));
 }
 
 #[test]

@@ -38,7 +38,9 @@ pub use header::is_prose;
 pub use lines::Lines;
 pub use memory::MemoryTable;
 pub use paths::{expand, extension, is_stream, name_of, open_bytes};
-pub use write::{OutputFormat, Sink, TableWriter, table_bytes};
+#[cfg(feature = "report")]
+pub use write::table_bytes;
+pub use write::{OutputFormat, Sink, TableWriter};
 pub use xlsx::{MAX_XLSX_ROWS, too_large_for_xlsx};
 pub use xlsx_to_label::TableToLabel;
 

@@ -138,6 +138,7 @@ impl<W: Write> TableWriter<W> {
 }
 
 /// The content of a whole table's file, in the format that the extension of `name` gives.
+#[cfg(feature = "report")]
 pub fn table_bytes(name: &str, columns: &[String], rows: Vec<Vec<Cell>>) -> Result<Vec<u8>> {
     let encoder = RowEncoder::new(OutputFormat::of(Path::new(name))?, columns, false);
     let mut writer = TableWriter::start(name.to_owned(), Vec::new(), encoder, columns, true)?;
