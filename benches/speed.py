@@ -105,18 +105,18 @@ class Bench:
         hundred_thousand, million = times(2), times(20)
         pairs: list[tuple[str, Command, Command]] = [
             (
-                "Tag 100,000 posts on two threads → on one",
+                "Tag 100,000 posts on two threads; then on one",
                 [*hundred_thousand, "--threads=2"],
                 [*hundred_thousand, "--threads=1"],
             ),
-            ("Tag 100,000 posts → a million", hundred_thousand, million),
+            ("Tag 100,000 posts; then a million", hundred_thousand, million),
             (
-                "Train on a tenth of hot-titles → on all",
+                "Train on a tenth of hot-titles; then on all",
                 [self.weitag, "train", tenth, "-o", saved],
                 [self.weitag, "train", titles, "-o", saved],
             ),
             (
-                "weibo15: `eval --method aml` → `tune` (720 settings, and `fused`)",
+                "weibo15: `eval --method aml`; then `tune` (720 settings, and `fused`)",
                 [self.weitag, "eval", weibo, "--method", "aml"],
                 [self.weitag, "tune", weibo],
             ),
@@ -126,7 +126,7 @@ class Bench:
             a, b = self.medians(first, second)
             rows.append([job, shown(a), shown(b), f"{b.seconds / a.seconds:.1f}"])
         replace_table(
-            PAGE, "scaling", markdown(["Change of job", "Before the arrow", "After it", "Times as long"], rows)
+            PAGE, "scaling", markdown(["Two jobs", "The first job", "The second job", "Second ÷ first"], rows)
         )
 
     def other_jobs(self) -> None:

@@ -67,7 +67,7 @@ pub struct Analysis {
     /// Of the posts, and after them of [`Seeds::as_posts`].
     pub counts: TermCounts,
     seed_terms: SeedTerms,
-    rare_terms: RareTerms,
+    keeps_rare_terms: bool,
     contexts: OnceLock<Contexts>,
 }
 
@@ -90,14 +90,15 @@ impl Analysis {
             analyser: Arc::new(analyser),
             counts: TermCounts::new(&terms),
             seed_terms: settings.seed_terms(),
-            rare_terms: if matches!(settings, TermSettings::Words(_)) { RareTerms::Keep } else { RareTerms::Drop },
+            keeps_rare_terms: matches!(settings, TermSettings::Words(_)),
             contexts: OnceLock::new(),
         }
     }
 
     /// The vocabulary of these rows alone.
     pub fn vocabulary(&self, rows: &[u32]) -> Vocabulary {
-        self.counts.vocabulary(rows, self.rare_terms)
+        let rare_terms = if self.keeps_rare_terms { RareTerms::Keep } else { RareTerms::Drop(&self.analyser) };
+        self.counts.vocabulary(rows, rare_terms)
     }
 
     /// The vocabulary of these rows alone, and their term frequencies.

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Encoder, Model, Origin, TrainingText, format_1};
+use super::{Encoder, Model, Origin, format_1};
 use crate::archive::{Archive, Loaded, Unpacked, require};
 use crate::atomic::write_file;
 use crate::error::{Error, ModelFault, Result};

@@ -80,6 +80,7 @@ impl Encoder {
                 analyser.strings::<&str>("dictionary.phrases", []);
                 analyser.integers("stop_words", stop_words.iter().copied());
                 analyser.integers("family_words", families.iter().map(|&(word, _)| word));
+                analyser.integers("family_counts", families.iter().map(|_| 1_u8));
                 analyser.integers("families", families.iter().map(|&(_, family)| family));
             }
             Self::Numeric { width, names } => {

@@ -143,8 +143,8 @@ impl Analyser {
         kept.map(|(word, _)| (word.text, word.place())).collect()
     }
 
-    pub fn has_family(&self, word: &str) -> bool {
-        !self.roles().of(word_term(word)).families().is_empty()
+    pub fn has_family(&self, word: Term) -> bool {
+        !self.roles().of(word).families().is_empty()
     }
 
     /// What `map` makes of each run of the posts, on all cores.
@@ -243,18 +243,23 @@ impl Analyser {
         out.value("has_characters", self.has_characters);
         self.dictionary.save(out.part("dictionary"));
         out.integers("stop_words", self.stop_words.iter().copied());
-        out.integers("family_words", self.memberships.iter().map(|&(word, _)| word));
+        let by_word = self.memberships.chunk_by(|a, b| a.0 == b.0);
+        out.integers("family_words", by_word.clone().map(|of_word| of_word[0].0));
+        out.integers("family_counts", by_word.map(|of_word| of_word.len() as u64));
         out.integers("families", self.memberships.iter().map(|&(_, family)| family));
     }
 
     pub fn load(saved: Reader) -> Loaded<Self> {
         let (words, families) = (saved.long_integers("family_words")?, saved.integers("families")?);
-        require(words.len() == families.len())?;
+        let counts = saved.integers("family_counts")?;
+        let total: u64 = counts.iter().copied().map(u64::from).sum();
+        require(words.len() == counts.len() && total == families.len() as u64)?;
+        let words = words.into_iter().zip(counts).flat_map(|(word, count)| std::iter::repeat_n(word, count as usize));
         Ok(Self {
             has_characters: saved.value("has_characters")?,
             dictionary: Dictionary::load(saved.part("dictionary"))?,
             stop_words: saved.long_integers("stop_words")?,
-            memberships: words.into_iter().zip(families).collect(),
+            memberships: words.zip(families).collect(),
             segmenter: OnceLock::new(),
             roles: OnceLock::new(),
         })

@@ -6,19 +6,19 @@ use rayon::prelude::*;
 
 use super::tfidf::term_frequency;
 use super::{Sparse, Vocabulary};
-use crate::text::{Term, is_pair};
+use crate::text::{Analyser, Term, is_pair};
 
-/// From here on, the pairs of characters that occur once are left out. They are half of the terms,
-/// and worth under 0.001 of average precision.
+/// From here on, a term that occurs once is left out if it is a pair of characters, or a word that its family can
+/// stand in for. Those are half of the terms, and worth under 0.001 of average precision.
 const MANY_TERMS: usize = 160_000;
 const MOST_TERMS: usize = 400_000;
 
 /// What becomes of the rarest terms of a large vocabulary.
-#[derive(Clone, Copy, PartialEq)]
-pub enum RareTerms {
+#[derive(Clone, Copy)]
+pub enum RareTerms<'a> {
     Keep,
     /// This bounds the time and memory of `fused`.
-    Drop,
+    Drop(&'a Analyser),
 }
 
 pub struct TermCounts {
@@ -42,8 +42,8 @@ impl TermCounts {
         }
         let mut counted: Vec<(Term, u32)> = self.all_terms.terms().iter().copied().zip(totals).collect();
         counted.retain(|&(_, count)| count > 0);
-        if rare_terms == RareTerms::Drop {
-            drop_rare_terms(&mut counted);
+        if let RareTerms::Drop(analyser) = rare_terms {
+            drop_rare_terms(&mut counted, analyser);
         }
         Vocabulary::of_counts(counted)
     }
@@ -63,9 +63,9 @@ impl TermCounts {
     }
 }
 
-fn drop_rare_terms(counted: &mut Vec<(Term, u32)>) {
+fn drop_rare_terms(counted: &mut Vec<(Term, u32)>, analyser: &Analyser) {
     if counted.len() > MANY_TERMS {
-        counted.retain(|&(term, count)| count > 1 || !is_pair(term));
+        counted.retain(|&(term, count)| count > 1 || !is_pair(term) && !analyser.has_family(term));
     }
     if counted.len() > MOST_TERMS {
         let (_, &mut (_, too_few), _) = counted.select_nth_unstable_by_key(MOST_TERMS, |&(_, count)| Reverse(count));

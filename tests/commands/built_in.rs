@@ -8,17 +8,16 @@ use super::*;
 fn the_built_in_model_is_what_train_makes_of_the_corpus() {
     let work = workdir();
     work.ok(&["train", &project_file("corpus/train.csv"), "--seeds", &project_file("corpus/lexicon"), "-o", "m"]);
-    let built_in = work.ok(&words("tag test.csv")).csv();
     // Byte for byte only on one kind of system, as logarithms differ between them in the last digit.
     assert_same_results(
         &work.ok(&words("tag test.csv -m m")).csv(),
-        &built_in,
+        &work.ok(&["tag", "test.csv", "-m", &project_file("corpus/builtin.model")]).csv(),
         0.002,
         "the built-in model is stale; run corpus/build",
     );
     assert_same_results(
         &work.ok(&words("tag test.csv -k 30")).csv(),
-        &built_in,
+        &work.ok(&words("tag test.csv")).csv(),
         0.002,
         "the embedded corpus is not that of corpus/",
     );
@@ -26,6 +25,19 @@ fn the_built_in_model_is_what_train_makes_of_the_corpus() {
         let committed = std::fs::read(project_file("corpus/builtin.model")).unwrap();
         assert!(work.bytes("m") == committed, "the built-in model is stale; run corpus/build");
     }
+}
+
+#[test]
+fn the_built_in_model_is_less_sure_than_the_corpus_would_make_it_and_stays_so_when_saved() {
+    let work = workdir();
+    let sure_scores = |tagged: &Csv| {
+        (0..tagged.rows.len()).flat_map(|row| scores(tagged, row)).filter(|&(_, score)| score > 0.99).count()
+    };
+    let built_in = work.ok(&words("tag test.csv")).csv();
+    let as_trained = work.ok(&["tag", "test.csv", "-m", &project_file("corpus/builtin.model")]).csv();
+    assert!(sure_scores(&built_in) < sure_scores(&as_trained));
+    weitag::Model::built_in().save(work.path("m")).unwrap();
+    assert_eq!(work.ok(&words("tag test.csv -m m")).csv(), built_in);
 }
 
 #[test]

@@ -61,6 +61,42 @@ fn blank_rows_help_fused_and_are_nothing_to_the_published_methods() {
 }
 
 #[test]
+fn a_topic_of_20_rows_in_10000_gets_tagged() {
+    let (work, mut rows) = (workdir(), corpus(11_000));
+    let mut kept = 0;
+    rows.retain(|(_, labels)| {
+        kept += usize::from(labels == "历史");
+        !labels.contains("历史") || labels == "历史" && kept <= 20
+    });
+    for (_, labels) in rows.iter_mut().filter(|(_, labels)| labels != "历史") {
+        *labels = "无".into();
+    }
+    write_rows(&work, "rare.csv", &rows);
+    work.ok(&words("train rare.csv -o m"));
+    let (own, others) =
+        (tagged_share(&work, |labels| labels == "历史"), tagged_share(&work, |labels| !labels.contains("历史")));
+    assert!(own > 0.4 && others < 0.01, "{own} {others}");
+}
+
+#[test]
+fn a_labels_name_finds_its_posts_in_the_crawl() {
+    let (work, rows) = (workdir(), corpus(4000));
+    let mut rows: Vec<_> = rows.into_iter().map(|(post, _)| (post, String::new())).collect();
+    let without_name = rows.iter_mut().filter(|(post, _)| !post.contains("手机"));
+    for (_, labels) in without_name.take(30) {
+        *labels = "无".into();
+    }
+    let score_of_name = |name: &str| {
+        let labelled = ["屏幕摔碎了，换一块要八百", "电池一天三充，该换新的了"].map(|post| (post.into(), name.into()));
+        write_rows(&work, "crawl.csv", &[&rows[..], &labelled].concat());
+        work.ok(&words("train crawl.csv -o m"));
+        work.write("new.txt", "手机\n");
+        scores(&work.ok(&words("tag new.txt -m m")).csv(), 0)[0].1
+    };
+    assert!(score_of_name("手机") > 2.0 * score_of_name("甲类"));
+}
+
+#[test]
 fn none_of_these_is_learnt_from_the_crawl_and_not_invented() {
     let (work, rows) = (workdir(), corpus(2500));
     let is_chosen = |labels: &str| ["体育", "美食", "经济"].contains(&labels);

@@ -25,6 +25,23 @@ fn a_topic_grows_beyond_its_seeds_and_leaves_other_posts_alone() {
 }
 
 #[test]
+fn four_seeds_make_a_broad_topic_where_the_crawl_shows_one() {
+    let work = workdir();
+    unlabelled(&work);
+    work.write("topics.txt", "吃喝: 好吃 火锅 味道 烧烤\n");
+    work.ok(&words("train posts.txt --seeds topics.txt -o m"));
+    let tagged = work.ok(&["tag", &project_file("corpus/test.csv"), "-m", "m"]).csv();
+    let (mut without_seed, mut found) = (0, 0);
+    for ((post, labels), tags) in tagged.column("text").iter().zip(tagged.column("labels")).zip(tagged.column("tags")) {
+        if labels == "美食" && !["好吃", "火锅", "味道", "烧烤"].iter().any(|seed| post.contains(seed)) {
+            without_seed += 1;
+            found += usize::from(!tags.is_empty());
+        }
+    }
+    assert!(2 * found > without_seed, "{found} of {without_seed}");
+}
+
+#[test]
 fn a_seed_matches_inside_a_word_of_the_built_in_lexicon() {
     let work = workdir();
     work.write("topics.txt", "球: 教练\n");

@@ -10,7 +10,7 @@ use super::repeats::{Passage, weight_at};
 use super::sample::Sample;
 use super::{FoundTopic, TypicalPost};
 use crate::labels::{LabelSet, means_no_topic};
-use crate::text::{Analyser, WordUse, is_readable, word_uses};
+use crate::text::{Analyser, WordUse, is_readable, word_term, word_uses};
 use crate::vectors::{Entry, Sparse};
 
 const NAME_WORDS: usize = 3;
@@ -130,7 +130,7 @@ fn telling_merit(word: &WordUse) -> f64 {
 
 /// Favours the words for a subject over those of one story, as a name stands for the whole topic.
 fn name_merit(word: &WordUse, analyser: &Analyser) -> f64 {
-    (word.posts - 0.9) * word.excess * if analyser.has_family(word.word) { 1.0 } else { STRANGE_WORD }
+    (word.posts - 0.9) * word.excess * if analyser.has_family(word_term(word.word)) { 1.0 } else { STRANGE_WORD }
 }
 
 /// Favours the words that few other posts have, which mislead a model least.
