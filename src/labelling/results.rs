@@ -11,11 +11,9 @@ use super::project::Project;
 use super::refusal::{Answer, Cause};
 use super::store::TopicId;
 use crate::error::{DataFault, Error, Result};
-use crate::model::Model;
+use crate::model::{BATCH_POSTS, Model};
 use crate::progress::Progress;
 use crate::study::{CheckSample, Dates, Grouping, Period, ShareCounter, ShareOptions, Shares};
-
-const BATCH_POSTS: usize = 8192;
 
 pub struct FinalModel {
     pub model: Model,

@@ -8,10 +8,9 @@ use super::Trainer;
 use crate::corpus::Corpus;
 use crate::error::Result;
 use crate::methods::{Method, TagLimits};
-use crate::model::{Encoder, Model, Tagged};
+use crate::model::{BATCH_POSTS, Encoder, Model, Tagged};
 use crate::text::{SeedTerms, Seeds, Term, readable_words, significant_keywords, spellings};
 
-const BATCH_POSTS: usize = 4096;
 const KEYWORD_POSTS: usize = 20_000;
 
 /// What one topic came to cover in training.

@@ -18,9 +18,7 @@ use serde::Serialize;
 pub use self::encoder::Encoder;
 pub use self::explain::{Explanation, LabelReasons, NearPost, WordEffect};
 pub use self::origin::{Origin, TrainingText};
-#[cfg(feature = "files")]
-pub use self::tagging::BATCH_POSTS;
-pub use self::tagging::{Prediction, Status, Tagged};
+pub use self::tagging::{BATCH_POSTS, Prediction, Status, Tagged};
 use crate::methods::{Classifier, Parameters, Scorer, TagLimits};
 
 /// A fitted pipeline, from cleaning to tags. It reads and writes the same files as the command line.

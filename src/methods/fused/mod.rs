@@ -42,11 +42,15 @@ pub struct Fused {
     recoding: Option<Recoding>,
     panel: Panel,
     blend: Blend,
-    /// A blend of the quick opinions alone, which is enough for a row without a close call.
-    shortcut: Option<Blend>,
-    close_calls: CloseCalls,
+    shortcut: Option<Shortcut>,
     /// The labels without "no topic".
     topics: usize,
+}
+
+/// A blend of the quick opinions alone, which is enough for a row without a close call.
+struct Shortcut {
+    blend: Blend,
+    close_calls: CloseCalls,
 }
 
 /// Space that scoring reuses from row to row.
@@ -118,10 +122,12 @@ impl Fused {
             rule.first = rule.first.min(thresholds::keeping_nearly_all(&probabilities, &held_out_truth));
         }
         let lifts = Lifts::fit(&probabilities, labelled_truth, training.labels, &rule);
-        let shortcut = shortcut.map(|shortcut| shortcut.with_ceiling(blend.ceiling()).with_lifts(lifts.clone()));
+        let shortcut = shortcut.map(|quick| Shortcut {
+            blend: quick.with_ceiling(blend.ceiling()).with_lifts(lifts.clone()),
+            close_calls: CloseCalls::of(&rule),
+        });
         let blend = blend.with_lifts(lifts);
-        let close_calls = CloseCalls::of(&rule);
-        Ok((Self { recoding, panel, blend, shortcut, close_calls, topics: training.labels }, rule))
+        Ok((Self { recoding, panel, blend, shortcut, topics: training.labels }, rule))
     }
 
     /// The highest probability that it gives.
@@ -144,8 +150,8 @@ impl Fused {
         let row = recoded.as_deref().unwrap_or(row);
         let features = self.panel.quick_features(row, &mut scratch.panel);
         if let Some(shortcut) = &self.shortcut {
-            shortcut.probabilities(features, &mut scratch.blend, scores);
-            if !self.close_calls.include(&scores[..self.topics]) {
+            shortcut.blend.probabilities(features, &mut scratch.blend, scores);
+            if !shortcut.close_calls.include(&scores[..self.topics]) {
                 return;
             }
         }
@@ -164,9 +170,9 @@ impl Fused {
         self.panel.save(&mut out);
         self.blend.save(out.part("blend"), &self.panel);
         if let Some(shortcut) = &self.shortcut {
-            shortcut.save(out.part("shortcut"), &self.panel);
+            shortcut.blend.save(out.part("shortcut"), &self.panel);
+            shortcut.close_calls.save(out.part("close_calls"));
         }
-        self.close_calls.save(out.part("close_calls"));
     }
 
     pub fn load(saved: Reader, labels: usize) -> Loaded<Self> {
@@ -175,11 +181,12 @@ impl Fused {
         let own_labels = saved.value("labels")?;
         require((labels..=labels + 1).contains(&own_labels))?;
         let panel = Panel::load(&saved, own_labels)?;
-        let shortcut = saved.has("shortcut").then(|| Blend::load(saved.part("shortcut"), &panel)).transpose()?;
-        let close_calls = saved.has("close_calls").then(|| CloseCalls::load(saved.part("close_calls"))).transpose()?;
-        // Format 1 has none, and no shortcut that would need them.
-        let close_calls = close_calls.unwrap_or_else(|| CloseCalls::of(&Rule::new(0.4, 0.4, 0)));
+        let mut shortcut = None;
+        if saved.has("shortcut") {
+            let blend = Blend::load(saved.part("shortcut"), &panel)?;
+            shortcut = Some(Shortcut { blend, close_calls: CloseCalls::load(saved.part("close_calls"))? });
+        }
         let blend = Blend::load(saved.part("blend"), &panel)?;
-        Ok(Self { recoding, panel, blend, shortcut, close_calls, topics: labels })
+        Ok(Self { recoding, panel, blend, shortcut, topics: labels })
     }
 }

@@ -16,9 +16,10 @@ pub struct Recalibration {
 
 impl Fused {
     pub fn recalibrate(&mut self, change: &Recalibration) {
-        for blend in std::iter::once(&mut self.blend).chain(&mut self.shortcut) {
-            blend.recalibrate(change, &self.panel);
+        self.blend.recalibrate(change, &self.panel);
+        if let Some(shortcut) = &mut self.shortcut {
+            shortcut.blend.recalibrate(change, &self.panel);
+            shortcut.close_calls = CloseCalls::of(&change.rule);
         }
-        self.close_calls = CloseCalls::of(&change.rule);
     }
 }

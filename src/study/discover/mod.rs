@@ -25,6 +25,7 @@ use self::encoder::Encoder;
 use self::sample::Sample;
 use crate::corpus::Corpus;
 use crate::error::{DataFault, Error, Result};
+use crate::model::BATCH_POSTS;
 use crate::progress::Progress;
 use crate::setting::Setting;
 use crate::text::{Cleaning, WordLists};
@@ -35,7 +36,6 @@ const MOST_TOPICS: usize = 200;
 const FEWEST_POSTS: usize = 10;
 /// A post has no topic if its cosine with the nearest is below this share of the sample's median.
 const LEAST_FIT: f32 = 0.25;
-const BATCH_POSTS: usize = 8192;
 
 /// How to [`discover`] topics.
 #[derive(Debug, Clone, Default)]

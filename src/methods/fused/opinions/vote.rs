@@ -18,7 +18,7 @@ const WIDTH: f32 = 0.33;
 /// For measurements: how many c² the last neighbour's d² lies beyond the first's.
 const SPREAD_IN_WIDTHS: f32 = 6.0;
 /// The pruning. A search visits at most `TERMS_PER_QUERY` × `ROWS_PER_TERM` postings, however many rows there are.
-const TERMS_PER_ROW: usize = 24;
+const TERMS_PER_ROW: usize = 20;
 const TERMS_PER_QUERY: usize = 14;
 const ROWS_PER_TERM: usize = 24;
 const UNLIMITED: usize = u32::MAX as usize;
