@@ -12,7 +12,7 @@ static BUILT_IN: &[u8] = include_bytes!("../../corpus/builtin.model");
 /// Real posts give less away than the corpus's, which makes a listed word count for more and all else for less.
 /// These constants were chosen on the development posts of `feed`: see docs/accuracy.md.
 fn for_real_posts() -> Recalibration {
-    Recalibration { slope: 0.63, shift: -0.95, seed_weight: 0.55, rule: Rule::new(0.55, 0.35, 0) }
+    Recalibration { slope: 0.63, shift: -0.8, seed_weight: 0.55, no_topic_weight: -1.0, rule: Rule::new(0.55, 0.35, 0) }
 }
 
 impl Model {

@@ -19,7 +19,7 @@ pub const NEXT_POSTS: usize = 50;
 const MOST_CANDIDATES: usize = 30_000;
 /// Posts are drawn from this many times their number of the least sure ones. The very least sure are often
 /// ones that nobody could label.
-const POOL_PER_POST: usize = 6;
+const POOL_PER_POST: usize = 20;
 /// A post waits if its cosine with one already chosen is above this.
 const MOST_SIMILAR: f32 = 0.5;
 const MOST_CLUSTERS: usize = 20;
@@ -105,9 +105,15 @@ fn least_sure_by_topic(tagged: &Tagged, ceiling: f32, count: usize, random: &mut
     queues
 }
 
-/// The summed variance of the decisions.
+/// The probability of the second likeliest answer, which may be "no topic".
 fn doubt(scores: &[f32], ceiling: f32) -> f32 {
-    scores.iter().map(|score| (score / ceiling).clamp(0.0, 1.0)).map(|score| score * (1.0 - score)).sum()
+    let no_topic = (1.0 - scores.iter().sum::<f32>() / ceiling).max(0.0);
+    let (mut best, mut second) = (no_topic, 0.0_f32);
+    for score in scores {
+        second = second.max(best.min(score / ceiling));
+        best = best.max(score / ceiling);
+    }
+    second
 }
 
 fn by_cluster(vectors: &Sparse, count: usize, seed: u64) -> Result<Vec<Vec<u32>>> {

@@ -85,7 +85,7 @@ impl Blend {
         Self { lifts, ..self }
     }
 
-    pub fn recalibrate(&mut self, change: &Recalibration, panel: &Panel) {
+    pub fn recalibrate(&mut self, change: &Recalibration, panel: &Panel, topics: usize) {
         for weight in self.shared.iter_mut().chain(&mut self.corrections) {
             *weight *= change.slope;
         }
@@ -93,6 +93,12 @@ impl Blend {
         for ((kind, feature), weight) in panel.described_features().zip(&mut self.shared[1..]) {
             if is_seed_frequency(kind, feature) {
                 *weight += change.seed_weight;
+            }
+        }
+        let width = self.corrections.len() / self.labels;
+        for weights in self.corrections.chunks_mut(width).take(topics) {
+            if let Some(weight) = weights.get_mut(1 + topics) {
+                *weight += change.no_topic_weight;
             }
         }
     }

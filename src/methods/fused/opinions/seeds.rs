@@ -8,6 +8,8 @@ use crate::vectors::{Entry, Sparse};
 
 pub const KIND: OpinionKind = OpinionKind { name: "seeds", learns_from: LearnsFrom::Seeds, fit, load };
 
+/// Without labels to show what the seeds miss, a narrow topic keeps this much more firmly to them.
+const FIRMNESS_WITHOUT_LABELS: f32 = 1.5;
 const FREQUENCY: Feature = Feature { name: "frequency", usual_weight: 0.5 };
 
 pub fn is_seed_frequency(kind: &OpinionKind, feature: &Feature) -> bool {
@@ -22,9 +24,10 @@ struct SeedCounts {
 
 fn fit(inputs: &Inputs) -> Option<Fitted> {
     let seeds = inputs.hints.seeds?;
+    let firmness = if inputs.labelled.is_some() { 1.0 } else { FIRMNESS_WITHOUT_LABELS };
     let opinion = SeedCounts {
         weights: FewWeights::new(&seeds.weights.rows().take(inputs.labels).collect()),
-        narrowness: seeds.narrowness[..inputs.labels].to_vec(),
+        narrowness: seeds.narrowness[..inputs.labels].iter().map(|narrowness| firmness * narrowness).collect(),
     };
     Some(Fitted { opinion: Box::new(opinion), term_weights: Sparse::default() })
 }
