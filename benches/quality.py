@@ -119,8 +119,9 @@ class Bench:
         for model, name, path, options in jobs:
             figures = self.tag_and_score(path, *options)
             untagged = [not row["tags"] for row in read(self.tagged) if row["labels"] == "无"]
-            rows.append([model, name, pair(figures), f"{mean(untagged):.0%}" if untagged else "has none"])
-        header = ["Model", "Test posts", "Avg. precision / micro-F1", "No-topic posts left untagged"]
+            error = f"{calibration_error(self.tagged):.3f}"
+            rows.append([model, name, pair(figures), error, f"{mean(untagged):.0%}" if untagged else "has none"])
+        header = ["Model", "Test posts", "Avg. precision / micro-F1", "Calibration error", "No-topic posts left untagged"]
         replace_table(PAGE, "unlabelled", markdown(header, rows))
 
 

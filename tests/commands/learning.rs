@@ -80,20 +80,25 @@ fn a_topic_of_20_rows_in_10000_gets_tagged() {
 
 #[test]
 fn a_labels_name_finds_its_posts_in_the_crawl() {
-    let (work, rows) = (workdir(), corpus(4000));
-    let mut rows: Vec<_> = rows.into_iter().map(|(post, _)| (post, String::new())).collect();
-    let without_name = rows.iter_mut().filter(|(post, _)| !post.contains("手机"));
-    for (_, labels) in without_name.take(30) {
-        *labels = "无".into();
-    }
-    let score_of_name = |name: &str| {
-        let labelled = ["屏幕摔碎了，换一块要八百", "电池一天三充，该换新的了"].map(|post| (post.into(), name.into()));
-        write_rows(&work, "crawl.csv", &[&rows[..], &labelled].concat());
+    let work = workdir();
+    // No labelled post holds the word.
+    let found_under = |name: &str| {
+        let (mut rows, mut own, mut others) = (corpus(4000), 0, 0);
+        for (post, labels) in &mut rows {
+            let truth = std::mem::take(labels);
+            if !post.contains("手机") && truth == "科技" && own < 4 {
+                (*labels, own) = (name.into(), own + 1);
+            } else if !post.contains("手机") && !truth.contains("科技") && others < 40 {
+                (*labels, others) = ("无".into(), others + 1);
+            }
+        }
+        write_rows(&work, "crawl.csv", &rows);
         work.ok(&words("train crawl.csv -o m"));
-        work.write("new.txt", "手机\n");
-        scores(&work.ok(&words("tag new.txt -m m")).csv(), 0)[0].1
+        let tagged = work.ok(&["tag", &project_file("corpus/test.csv"), "-m", "m"]).csv();
+        let posts = tagged.column("text").into_iter().zip(tagged.column("tags"));
+        posts.filter(|(post, tags)| post.contains("手机") && !tags.is_empty()).count()
     };
-    assert!(score_of_name("手机") > 2.0 * score_of_name("甲类"));
+    assert!(found_under("手机") >= found_under("甲类") + 4);
 }
 
 #[test]
