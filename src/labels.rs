@@ -45,3 +45,14 @@ pub fn sort_by_score(labels: &mut [u32], scores: &[f32]) {
     // Adding 0 makes −0 equal to 0.
     labels.sort_by(|&a, &b| (scores[b as usize] + 0.0).total_cmp(&(scores[a as usize] + 0.0)));
 }
+
+/// The highest score and the next; minus infinity for one that is missing.
+#[inline]
+pub fn best_two(scores: impl IntoIterator<Item = f32>) -> (f32, f32) {
+    let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+    for score in scores {
+        second = second.max(best.min(score));
+        best = best.max(score);
+    }
+    (best, second)
+}

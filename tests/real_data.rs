@@ -151,9 +151,9 @@ fn the_built_in_model_holds_up_on_real_posts() {
     let work = Workdir::new();
     let [weibo, feed] = ["weibo15", "feed"]
         .map(|set| work.ok(&["eval", "--test", &split(set)[1], "--json"]).json()["results"][0].take());
-    assert_reaches(&weibo, "average_precision", 0.80);
-    assert_reaches(&feed, "average_precision", 0.80);
-    assert_reaches(&feed, "micro_f1", 0.62);
+    assert_reaches(&weibo, "average_precision", 0.835);
+    assert_reaches(&feed, "average_precision", 0.90);
+    assert_reaches(&feed, "micro_f1", 0.74);
     let tagged = work.ok(&["tag", &data("feed/test.csv")]).csv();
     let of_no_topic: Vec<&str> = tagged
         .column("labels")
@@ -162,7 +162,7 @@ fn the_built_in_model_holds_up_on_real_posts() {
         .filter(|(truth, _)| *truth == "无")
         .map(|(_, tags)| tags)
         .collect();
-    assert!(10 * of_no_topic.iter().filter(|tags| tags.is_empty()).count() >= 7 * of_no_topic.len());
+    assert!(10 * of_no_topic.iter().filter(|tags| tags.is_empty()).count() >= 8 * of_no_topic.len());
 }
 
 #[test]

@@ -230,7 +230,7 @@ impl Trainer {
         let analysis = corpus.examples.analysis(&self.term_settings());
         let contexts = analysis.contexts(corpus.examples.cleaned());
         let subjects = if self.parameters.keeps(Part::Families) {
-            built_in_subjects(&pick(&contexts.texts, posts))?
+            built_in_subjects(&pick(&contexts.texts, posts), &self.progress)?
         } else {
             Sparse::default()
         };

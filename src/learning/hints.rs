@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::sizes::falling_through;
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::methods::fused::{BaseModel, Hints, SeedTable};
-use crate::text::{SeedTerms, Seeds, is_readable, normalise, own_term};
+use crate::text::{SeedTerms, Seeds, is_readable, normalise, own_term, splits_a_word};
 use crate::vectors::{Entry, Sparse, Vocabulary};
 
 /// A word against a topic outweighs a seed, and a seed said twice.
@@ -88,15 +88,20 @@ pub fn add_names(hints: &mut [PostHints], posts: &[String], labels: &[String], t
         if !is_readable(&name) {
             continue;
         }
-        let naming: Vec<usize> = (0..posts.len()).filter(|&post| posts[post].contains(&name)).collect();
+        let naming: Vec<usize> = (0..posts.len()).filter(|&post| holds(&posts[post], &name)).collect();
         let labelled = &naming[..naming.partition_point(|&post| post < truth.len())];
         let wrong = labelled.iter().filter(|&&post| !truth[post].contains(&label)).count();
-        if wrong <= 1 + labelled.len() / 2 {
+        if 2 * wrong <= labelled.len() + 1 {
             for post in naming {
                 hints[post].log_odds.push((label, NAME_LOG_ODDS));
             }
         }
     }
+}
+
+/// `ai` is not in `email`.
+fn holds(post: &str, name: &str) -> bool {
+    post.match_indices(name).any(|(at, _)| !splits_a_word(post, at) && !splits_a_word(post, at + name.len()))
 }
 
 fn hints_of_post(row: &[Entry], seeds_by_term: &Sparse, base: Option<&BaseModel>, labels: usize) -> PostHints {

@@ -22,7 +22,7 @@ const ASSUMED_FOUND: usize = 4;
 const LEAST_NO_TOPIC_SHARE: f32 = 0.05;
 /// An estimate from this many hinted posts is half believed. From fewer it runs high, and is no sign of breadth.
 const HINTED_FOR_HALF_BELIEF: f32 = 30.0;
-/// Topics are broad, whatever their seeds, as their sizes together rise through these shares of the posts.
+/// Topics whose seeds seem narrow are broad after all as their sizes together rise through these shares of the posts.
 const BROAD_TOTAL_SHARE: Range<f32> = 0.4..0.65;
 /// And so is one topic, as its size rises through these multiples of the posts that its seeds find.
 const BROAD_GROWTH: Range<f32> = 1.4..2.0;
@@ -90,7 +90,10 @@ impl Evidence<'_> {
     fn narrowness(&self, estimates: &[f32]) -> Vec<f32> {
         let believed: Vec<f32> =
             self.topics.iter().zip(estimates).map(|(known, &estimate)| known.believed_size(estimate)).collect();
-        let together = falling_through(BROAD_TOTAL_SHARE, believed.iter().sum::<f32>() / self.unlabelled() as f32);
+        // Topics that are broad already say nothing of the others.
+        let seeming_narrow = self.topics.iter().zip(&believed).filter(|(known, _)| known.narrowness > 0.0);
+        let total: f32 = seeming_narrow.map(|(_, size)| size).sum();
+        let together = falling_through(BROAD_TOTAL_SHARE, total / self.unlabelled() as f32);
         let mut narrowness = Vec::new();
         for (known, size) in self.topics.iter().zip(believed) {
             narrowness.push(known.narrowness_given_labels() * known.narrowness_given_size(size) * together);
@@ -114,7 +117,7 @@ impl Evidence<'_> {
         sizes
     }
 
-    /// If a tenth of a topic's known posts score above some bar, so should a tenth of all its posts (after
+    /// If some share of a topic's known posts score above a bar, so should that share of all its posts (after
     /// Elkan and Noto, 2008).
     fn estimate(&self, topic: usize) -> f32 {
         let known = &self.topics[topic];

@@ -11,11 +11,11 @@ const WEIGHT: f32 = 0.6;
 const LEAST_PROBABILITY: f32 = 0.03;
 
 /// A row for each cleaned post, and a column for each built-in topic.
-pub fn built_in_subjects(cleaned: &[String]) -> Result<Sparse> {
+pub fn built_in_subjects(cleaned: &[String], progress: &Progress) -> Result<Sparse> {
     let model = Model::built_in();
     let mut subjects = Sparse::default();
     for batch in cleaned.chunks(model.batch_size()) {
-        let tagged = model.tag_cleaned(batch, &Progress::default())?;
+        let tagged = model.tag_cleaned(batch, progress)?;
         subjects.append(&Sparse::build(batch.len(), |at, row| {
             for (topic, &probability) in (0..).zip(tagged.scores(at)) {
                 if probability > LEAST_PROBABILITY {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Model, TrainingText};
 use crate::methods::fused::Recalibration;
-use crate::methods::{Rule, Scorer, TagLimits};
+use crate::methods::{Part, Rule, Scorer, TagLimits};
 
 /// Made from `corpus/` by `corpus/build`.
 static BUILT_IN: &[u8] = include_bytes!("../../corpus/builtin.model");
@@ -25,8 +25,9 @@ impl Model {
     /// recalibrated for real posts.
     pub(crate) fn into_built_in(mut self, limits: TagLimits) -> Self {
         Arc::make_mut(&mut self.origin).text = TrainingText::BuiltIn;
+        let has_lexicon = self.parameters().keeps(Part::Families);
         if let Scorer::Fused(fused) = &mut self.classifier.scorer
-            && self.origin.has_seeds
+            && has_lexicon
         {
             let change = for_real_posts();
             Arc::get_mut(fused).expect("a new model has no clones").recalibrate(&change);

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::clusters::Clusterer;
 use crate::corpus::{Corpus, TermSettings};
 use crate::error::{DataFault, Error, Result};
+use crate::labels::best_two;
 use crate::model::{Model, Tagged};
 use crate::progress::Progress;
 use crate::text::WordLists;
@@ -105,15 +106,11 @@ fn least_sure_by_topic(tagged: &Tagged, ceiling: f32, count: usize, random: &mut
     queues
 }
 
-/// The probability of the second likeliest answer, which may be "no topic".
+/// How near to even the odds of the second likeliest answer are, which may be "no topic".
 fn doubt(scores: &[f32], ceiling: f32) -> f32 {
     let no_topic = (1.0 - scores.iter().sum::<f32>() / ceiling).max(0.0);
-    let (mut best, mut second) = (no_topic, 0.0_f32);
-    for score in scores {
-        second = second.max(best.min(score / ceiling));
-        best = best.max(score / ceiling);
-    }
-    second
+    let (_, second) = best_two(scores.iter().map(|score| score / ceiling).chain([no_topic]));
+    second.min(1.0 - second)
 }
 
 fn by_cluster(vectors: &Sparse, count: usize, seed: u64) -> Result<Vec<Vec<u32>>> {

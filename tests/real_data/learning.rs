@@ -39,7 +39,7 @@ fn seeds_alone_reach_their_floors() {
 #[test]
 #[ignore = "needs WEITAG_DATA"]
 fn a_few_labels_and_the_crawl_make_a_usable_model() {
-    for (set, least) in SETS.into_iter().zip([0.7, 0.5, 0.6]) {
+    for (set, least) in SETS.into_iter().zip([0.75, 0.72, 0.75]) {
         assert_reaches(&learn(set, 300, &[]), "micro_f1", least);
     }
 }
@@ -66,6 +66,6 @@ fn no_topic_is_learnt_from_blank_rows() {
         posts[side] += 1.0;
         untagged[side] += f64::from(tags.is_empty());
     }
-    // The topics' own posts lose 2 to 8%: see docs/accuracy.md.
+    // The topics' own posts lose 3 to 9%: see docs/accuracy.md.
     assert!(untagged[0] >= 0.6 * posts[0] && untagged[1] <= 0.1 * posts[1], "{untagged:?} of {posts:?}");
 }

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 
 use super::opinions::is_seed_frequency;
 use super::panel::Panel;
-use super::rare_labels::Lifts;
 use super::recalibration::Recalibration;
 use super::solvers::logistic::{Block, fit_dense, fit_sparse, sigmoid};
 use super::trust::Trust;
@@ -35,7 +34,6 @@ pub struct Blend {
     corrections: Vec<f32>,
     /// The highest probability: see [`Trust::usual_ceiling`].
     ceiling: f32,
-    lifts: Lifts,
 }
 
 #[derive(Default)]
@@ -60,7 +58,6 @@ impl Blend {
             shared: fit_dense(&blocks, &usual, SHARED_PRECISION),
             corrections: Vec::new(),
             ceiling: 1.0,
-            lifts: Lifts::default(),
         };
         blend.corrections = blend.fit_corrections(rows, truth, is_paired && labels <= MAX_PAIRED_LABELS);
         if let Some(usual) = trust.usual_ceiling() {
@@ -79,10 +76,6 @@ impl Blend {
             }
         }
         (right / claimed).min(1.0)
-    }
-
-    pub fn with_lifts(self, lifts: Lifts) -> Self {
-        Self { lifts, ..self }
     }
 
     pub fn recalibrate(&mut self, change: &Recalibration, panel: &Panel, topics: usize) {
@@ -151,7 +144,6 @@ impl Blend {
             let correction: f32 = inputs.iter().map(|&(input, value)| weights[input] * value).sum();
             *probability = self.ceiling * sigmoid(*log_odds + correction);
         }
-        self.lifts.apply(probabilities);
     }
 
     /// For each row, the probabilities of the first `labels` labels.
@@ -171,9 +163,6 @@ impl Blend {
         }
         out.value("ceiling", self.ceiling);
         out.floats("corrections", self.corrections.iter().copied());
-        if !self.lifts.is_empty() {
-            self.lifts.save(out.part("lifts"));
-        }
     }
 
     pub fn load(saved: Reader, panel: &Panel) -> Loaded<Self> {
@@ -188,8 +177,7 @@ impl Blend {
         require(labels > 0 && [labels, labels * (labels + 1)].contains(&corrections.len()))?;
         let ceiling = saved.value("ceiling")?;
         require(ceiling > 0.0 && ceiling <= 1.0 && shared.iter().copied().all(f32::is_finite))?;
-        let lifts = if saved.has("lifts") { Lifts::load(saved.part("lifts"))? } else { Lifts::default() };
-        Ok(Self { labels, shared, corrections, ceiling, lifts })
+        Ok(Self { labels, shared, corrections, ceiling })
     }
 }
 

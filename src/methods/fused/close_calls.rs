@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::archive::{Loaded, Reader, Writer};
+use crate::labels::best_two;
 use crate::methods::Rule;
 
 /// The slow opinions seldom multiply or divide a label's odds by more than this.
-const SWAY: f32 = 2.0;
+pub const SWAY: f32 = 2.0;
 
 pub struct CloseCalls {
     /// A probability in this range could end on either side of a threshold.
@@ -27,11 +28,7 @@ impl CloseCalls {
     /// Whether a row with these probabilities of the topics is one.
     #[inline]
     pub fn include(&self, probabilities: &[f32]) -> bool {
-        let (mut top, mut second) = (0.0_f32, 0.0_f32);
-        for &probability in probabilities {
-            second = second.max(top.min(probability));
-            top = top.max(probability);
-        }
+        let (top, second) = best_two(probabilities.iter().copied().chain([0.0]));
         if self.always_tags && swayed(second, SWAY * SWAY) > top && top < self.doubtful.end {
             return true;
         }

@@ -43,6 +43,7 @@ pub struct Fused {
     panel: Panel,
     blend: Blend,
     shortcut: Option<Shortcut>,
+    lifts: Lifts,
     /// The labels without "no topic".
     topics: usize,
 }
@@ -121,13 +122,14 @@ impl Fused {
         if side.reliable_negatives > 0 {
             rule.first = rule.first.min(thresholds::keeping_nearly_all(&probabilities, &held_out_truth));
         }
-        let lifts = Lifts::fit(&probabilities, labelled_truth, training.labels, &rule);
-        let shortcut = shortcut.map(|quick| Shortcut {
-            blend: quick.with_ceiling(blend.ceiling()).with_lifts(lifts.clone()),
-            close_calls: CloseCalls::of(&rule),
-        });
-        let blend = blend.with_lifts(lifts);
-        Ok((Self { recoding, panel, blend, shortcut, topics: training.labels }, rule))
+        let shortcut = shortcut
+            .map(|quick| Shortcut { blend: quick.with_ceiling(blend.ceiling()), close_calls: CloseCalls::of(&rule) });
+        // Inferred negatives make every label seem rare, and have lowered the threshold already.
+        let lifts = match side.reliable_negatives {
+            0 => Lifts::fit(&probabilities, labelled_truth, training.labels, &rule),
+            _ => Lifts::default(),
+        };
+        Ok((Self { recoding, panel, blend, shortcut, lifts, topics: training.labels }, rule))
     }
 
     /// The highest probability that it gives.
@@ -148,10 +150,15 @@ impl Fused {
     pub fn score(&self, row: &[Entry], scratch: &mut Scratch, scores: &mut [f32]) {
         let recoded = self.recoding.as_ref().map(|recoding| recoding.apply(row));
         let row = recoded.as_deref().unwrap_or(row);
+        self.blend_opinions(row, scratch, scores);
+        self.lifts.apply(scores, self.ceiling());
+    }
+
+    fn blend_opinions(&self, row: &[Entry], scratch: &mut Scratch, scores: &mut [f32]) {
         let features = self.panel.quick_features(row, &mut scratch.panel);
         if let Some(shortcut) = &self.shortcut {
             shortcut.blend.probabilities(features, &mut scratch.blend, scores);
-            if !shortcut.close_calls.include(&scores[..self.topics]) {
+            if !shortcut.close_calls.include(&scores[..self.topics]) && !self.lifts.has_close_call(scores) {
                 return;
             }
         }
@@ -173,6 +180,9 @@ impl Fused {
             shortcut.blend.save(out.part("shortcut"), &self.panel);
             shortcut.close_calls.save(out.part("close_calls"));
         }
+        if !self.lifts.is_empty() {
+            self.lifts.save(out.part("lifts"));
+        }
     }
 
     pub fn load(saved: Reader, labels: usize) -> Loaded<Self> {
@@ -181,12 +191,13 @@ impl Fused {
         let own_labels = saved.value("labels")?;
         require((labels..=labels + 1).contains(&own_labels))?;
         let panel = Panel::load(&saved, own_labels)?;
+        let lifts = if saved.has("lifts") { Lifts::load(saved.part("lifts"), labels)? } else { Lifts::default() };
         let mut shortcut = None;
         if saved.has("shortcut") {
             let blend = Blend::load(saved.part("shortcut"), &panel)?;
             shortcut = Some(Shortcut { blend, close_calls: CloseCalls::load(saved.part("close_calls"))? });
         }
         let blend = Blend::load(saved.part("blend"), &panel)?;
-        Ok(Self { recoding, panel, blend, shortcut, topics: labels })
+        Ok(Self { recoding, panel, blend, shortcut, lifts, topics: labels })
     }
 }

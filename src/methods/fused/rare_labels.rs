@@ -3,6 +3,7 @@
 //! The opinions rank such a label's rows well but score them all low, and too few are held out for the blend to
 //! learn that. How often the label occurs is known, though, so about as many rows are made to pass the threshold.
 
+use super::close_calls::SWAY;
 use crate::archive::{Loaded, Reader, Writer, require};
 use crate::labels::{LabelSet, label_counts};
 use crate::methods::Rule;
@@ -18,7 +19,7 @@ const MOST_TAGGED_SHARE: f32 = 0.005;
 /// How fast the lift fades below the bar.
 const FADING_POWER: i32 = 4;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Lifts {
     /// Each lifted label, with the probability that becomes the threshold.
     bars: Vec<(u32, f32)>,
@@ -53,12 +54,20 @@ impl Lifts {
         Self { bars, threshold }
     }
 
-    /// Keeps the order of each label's scores.
-    pub fn apply(&self, probabilities: &mut [f32]) {
+    /// Whether a slow opinion could move some label across its bar.
+    pub fn has_close_call(&self, probabilities: &[f32]) -> bool {
+        self.bars.iter().any(|&(label, bar)| (bar / SWAY..bar * SWAY).contains(&probabilities[label as usize]))
+    }
+
+    /// Keeps the order of each label's scores, and keeps them under the `ceiling`.
+    pub fn apply(&self, probabilities: &mut [f32], ceiling: f32) {
+        if ceiling <= self.threshold {
+            return;
+        }
         for &(label, bar) in &self.bars {
-            let Some(probability) = probabilities.get_mut(label as usize) else { continue };
+            let probability = &mut probabilities[label as usize];
             *probability = if *probability >= bar {
-                self.threshold + (1.0 - self.threshold) * (*probability - bar) / (1.0 - bar)
+                self.threshold + (ceiling - self.threshold) * (*probability - bar) / (ceiling - bar)
             } else {
                 probability.max(self.threshold * (*probability / bar).powi(FADING_POWER))
             };
@@ -70,10 +79,10 @@ impl Lifts {
         out.value("threshold", self.threshold);
     }
 
-    pub fn load(saved: Reader) -> Loaded<Self> {
+    pub fn load(saved: Reader, labels: usize) -> Loaded<Self> {
         let lifts = Self { bars: saved.value("bars")?, threshold: saved.value("threshold")? };
-        let is_below_threshold = |&(_, bar): &(u32, f32)| bar > 0.0 && bar < lifts.threshold;
-        require(lifts.threshold < 1.0 && lifts.bars.iter().all(is_below_threshold))?;
+        let is_sound = |&(label, bar): &(u32, f32)| (label as usize) < labels && bar > 0.0 && bar < lifts.threshold;
+        require(lifts.threshold < 1.0 && lifts.bars.iter().all(is_sound))?;
         Ok(lifts)
     }
 
@@ -98,11 +107,18 @@ mod tests {
         let (lifts, mut scores) = (lifts(), Vec::new());
         for rank in 1..=5000 {
             let mut probabilities = [rank as f32 * 1e-5, 0.1];
-            lifts.apply(&mut probabilities);
+            lifts.apply(&mut probabilities, 1.0);
             assert_eq!(probabilities[1], 0.1);
             scores.push(probabilities[0]);
         }
         assert!(scores.is_sorted());
         assert_eq!(scores.iter().filter(|&&score| score >= 0.4).count(), 10);
+    }
+
+    #[test]
+    fn no_score_is_lifted_past_the_ceiling() {
+        let mut probabilities = [0.875, 0.0];
+        lifts().apply(&mut probabilities, 0.875);
+        assert!((probabilities[0] - 0.875).abs() < 1e-6);
     }
 }

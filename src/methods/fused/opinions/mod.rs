@@ -12,6 +12,7 @@ pub use self::seeds::is_seed_frequency;
 use super::inputs::Inputs;
 use super::weights::Sums;
 use crate::archive::{Loaded, Reader, Writer};
+use crate::labels::best_two;
 use crate::methods::Voter;
 use crate::vectors::{Entry, Sparse};
 
@@ -94,11 +95,7 @@ pub trait Opinion: Send + Sync {
 /// Fills `leads` with each score's lead over the best of the other scores; 0 where there is no other.
 #[inline]
 fn leads_over_rest(scores: &[f32], leads: &mut [f32]) {
-    let (mut best, mut second) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
-    for &score in scores {
-        second = second.max(best.min(score));
-        best = best.max(score);
-    }
+    let (best, mut second) = best_two(scores.iter().copied());
     if scores.len() < 2 {
         second = best;
     }

@@ -8,7 +8,7 @@ use crate::vectors::{Entry, Sparse};
 
 pub const KIND: OpinionKind = OpinionKind { name: "seeds", learns_from: LearnsFrom::Seeds, fit, load };
 
-/// Without labels to show what the seeds miss, a narrow topic keeps this much more firmly to them.
+/// With a crawl and no labels to show what the seeds miss, a narrow topic keeps this much more firmly to them.
 const FIRMNESS_WITHOUT_LABELS: f32 = 1.5;
 const FREQUENCY: Feature = Feature { name: "frequency", usual_weight: 0.5 };
 
@@ -19,22 +19,23 @@ pub fn is_seed_frequency(kind: &OpinionKind, feature: &Feature) -> bool {
 /// See [`SeedTable`](crate::methods::fused::SeedTable).
 struct SeedCounts {
     weights: FewWeights,
-    narrowness: Vec<f32>,
+    /// For each label, how firmly it keeps to its seeds: its narrowness, or a multiple of that.
+    firmness: Vec<f32>,
 }
 
 fn fit(inputs: &Inputs) -> Option<Fitted> {
     let seeds = inputs.hints.seeds?;
-    let firmness = if inputs.labelled.is_some() { 1.0 } else { FIRMNESS_WITHOUT_LABELS };
+    let factor = if inputs.labelled.is_some() { 1.0 } else { FIRMNESS_WITHOUT_LABELS };
     let opinion = SeedCounts {
         weights: FewWeights::new(&seeds.weights.rows().take(inputs.labels).collect()),
-        narrowness: seeds.narrowness[..inputs.labels].iter().map(|narrowness| firmness * narrowness).collect(),
+        firmness: seeds.narrowness[..inputs.labels].iter().map(|narrowness| factor * narrowness).collect(),
     };
     Some(Fitted { opinion: Box::new(opinion), term_weights: Sparse::default() })
 }
 
 fn load(saved: Reader, labels: usize) -> Loaded<Box<dyn Opinion>> {
     let weights = FewWeights::load(saved.part("weights"), labels)?;
-    Ok(Box::new(SeedCounts { weights, narrowness: saved.exactly_floats("narrowness", labels)? }))
+    Ok(Box::new(SeedCounts { weights, firmness: saved.exactly_floats("narrowness", labels)? }))
 }
 
 impl Opinion for SeedCounts {
@@ -43,18 +44,18 @@ impl Opinion for SeedCounts {
     }
 
     fn judge(&self, row: &[Entry], _sums: Sums, features: &mut [f32]) {
-        let (frequencies, rest) = features.split_at_mut(self.narrowness.len());
-        let (leads, is_named) = rest.split_at_mut(self.narrowness.len());
+        let (frequencies, rest) = features.split_at_mut(self.firmness.len());
+        let (leads, is_named) = rest.split_at_mut(self.firmness.len());
         self.weights.each_weight(row, |label, weight, value| frequencies[label] += weight * value);
         leads_over_rest(frequencies, leads);
         // For a narrow topic, the lack of a seed says as much as a seed does.
-        for ((is_named, frequency), narrowness) in is_named.iter_mut().zip(frequencies).zip(&self.narrowness) {
-            *is_named = narrowness * if *frequency > 0.0 { 0.5 } else { -0.5 };
+        for ((is_named, frequency), firmness) in is_named.iter_mut().zip(frequencies).zip(&self.firmness) {
+            *is_named = firmness * if *frequency > 0.0 { 0.5 } else { -0.5 };
         }
     }
 
     fn save(&self, mut out: Writer) {
         self.weights.save(out.part("weights"));
-        out.floats("narrowness", self.narrowness.iter().copied());
+        out.floats("narrowness", self.firmness.iter().copied());
     }
 }
