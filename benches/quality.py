@@ -121,7 +121,13 @@ class Bench:
             untagged = [not row["tags"] for row in read(self.tagged) if row["labels"] == "无"]
             error = f"{calibration_error(self.tagged):.3f}"
             rows.append([model, name, pair(figures), error, f"{mean(untagged):.0%}" if untagged else "has none"])
-        header = ["Model", "Test posts", "Avg. precision / micro-F1", "Calibration error", "No-topic posts left untagged"]
+        header = [
+            "Model",
+            "Test posts",
+            "Avg. precision / micro-F1",
+            "Calibration error",
+            "No-topic posts left untagged",
+        ]
         replace_table(PAGE, "unlabelled", markdown(header, rows))
 
 
