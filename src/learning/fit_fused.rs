@@ -10,6 +10,7 @@ use super::fit::Fit;
 use super::hints::{add_names, hints_of_posts, seed_table};
 use super::naive_bayes::NaiveBayes;
 use super::self_training::{Inference, SelfTraining};
+use super::sizes::KnownPosts;
 use super::subjects::built_in_subjects;
 use crate::corpus::Corpus;
 use crate::error::Result;
@@ -209,9 +210,9 @@ impl Trainer {
         if hints.seeds.is_none() {
             add_names(&mut post_hints, &pick(corpus.examples.cleaned(), &posts), &corpus.labels, &layout.truth);
         }
-        let narrowness = hints.seeds.map_or_else(|| vec![0.0; labels + 1], |seeds| seeds.narrowness.clone());
+        let seeded = (0..=labels).map(|class| KnownPosts::of_seeds(hints.seeds, class)).collect();
         let bayes = self.bayes_of_contexts(corpus, &posts, vocabulary)?;
-        let self_training = SelfTraining::new(bayes, post_hints, layout.truth.clone(), narrowness);
+        let self_training = SelfTraining::new(bayes, post_hints, layout.truth.clone(), seeded);
 
         // A base model that knows "no topic" is believed until labels can be set against it.
         let is_told = self.is_told_of_no_topic(layout)

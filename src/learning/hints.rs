@@ -50,13 +50,14 @@ pub fn seed_table(
         }
     }
     let post_counts = rows.column_counts();
-    let mut narrowness = Vec::new();
+    let (mut narrowness, mut word_counts) = (Vec::new(), Vec::new());
     for topic in labels.iter().map(String::as_str).chain([NO_TOPIC]) {
         let words = seeds.groups_of(topic).flat_map(|group| &group.words);
+        word_counts.push(words.clone().count());
         let counts = words.filter_map(|word| post_counts.get(vocabulary.number(own_term(word))? as usize));
         narrowness.push(narrowness_of(counts.copied()));
     }
-    SeedTable { weights: by_class.into_iter().collect(), narrowness }
+    SeedTable { weights: by_class.into_iter().collect(), narrowness, word_counts }
 }
 
 /// From how many posts hold each seed. Where one or two words find nearly all that the seeds find, those words

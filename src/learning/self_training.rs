@@ -30,8 +30,8 @@ pub struct SelfTraining {
     bayes: NaiveBayes,
     hints: Vec<PostHints>,
     truth: Vec<LabelSet>,
-    /// For each class, from its seeds.
-    narrowness: Vec<f32>,
+    /// For each class, what its seeds alone say.
+    seeded: Vec<KnownPosts>,
 }
 
 pub struct Inference {
@@ -54,8 +54,8 @@ impl Inference {
 }
 
 impl SelfTraining {
-    pub fn new(bayes: NaiveBayes, hints: Vec<PostHints>, truth: Vec<LabelSet>, narrowness: Vec<f32>) -> Self {
-        Self { bayes, hints, truth, narrowness }
+    pub fn new(bayes: NaiveBayes, hints: Vec<PostHints>, truth: Vec<LabelSet>, seeded: Vec<KnownPosts>) -> Self {
+        Self { bayes, hints, truth, seeded }
     }
 
     /// From these of the labelled posts alone. See [`Evidence::sizes`] for `has_no_topic`.
@@ -84,7 +84,7 @@ impl SelfTraining {
     }
 
     fn classes(&self) -> usize {
-        self.narrowness.len()
+        self.seeded.len()
     }
 
     fn unlabelled_hints(&self) -> &[PostHints] {
@@ -103,8 +103,7 @@ impl SelfTraining {
     }
 
     fn known_topics(&self, labelled: &[u32]) -> Vec<KnownPosts> {
-        let mut topics: Vec<KnownPosts> =
-            self.narrowness.iter().map(|&narrowness| KnownPosts { narrowness, ..KnownPosts::default() }).collect();
+        let mut topics = self.seeded.clone();
         for post in labelled.iter().map(|&post| post as usize) {
             for label in &self.truth[post] {
                 topics[*label as usize].labelled.push(post);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::naive_bayes::ClassScores;
+use crate::methods::fused::SeedTable;
 
 /// A topic's size is judged by this share of its known posts, the ones that score highest: the others include the
 /// seeds' mistakes.
@@ -28,6 +29,8 @@ const BROAD_TOTAL_SHARE: Range<f32> = 0.4..0.65;
 const BROAD_GROWTH: Range<f32> = 1.4..2.0;
 /// Fewer hinted posts than this cannot show that growth.
 const FEWEST_TO_SHOW_GROWTH: usize = 40;
+/// Nor can fewer seeds than this: the posts that look like those with 篮球 are all of sport.
+const FEWEST_SEEDS_TO_GROW: usize = 3;
 
 /// What is known of one topic before self-training.
 #[derive(Clone, Default)]
@@ -37,8 +40,9 @@ pub struct KnownPosts {
     pub hinted: Vec<usize>,
     /// How many of its labelled posts those would not have given it.
     pub missed: usize,
-    /// See [`SeedTable::narrowness`](crate::methods::fused::SeedTable::narrowness).
+    /// See [`SeedTable::narrowness`].
     pub narrowness: f32,
+    pub seed_words: usize,
 }
 
 /// The posts that sizes are estimated for.
@@ -141,13 +145,18 @@ impl Evidence<'_> {
 }
 
 impl KnownPosts {
+    pub fn of_seeds(seeds: Option<&SeedTable>, class: usize) -> Self {
+        let Some(seeds) = seeds else { return Self::default() };
+        Self { narrowness: seeds.narrowness[class], seed_words: seeds.word_counts[class], ..Self::default() }
+    }
+
     fn believed_size(&self, estimate: f32) -> f32 {
         let hinted = self.hinted.len() as f32;
         hinted + (estimate - hinted) * hinted / (hinted + HINTED_FOR_HALF_BELIEF)
     }
 
     fn narrowness_given_size(&self, size: f32) -> f32 {
-        if self.hinted.len() < FEWEST_TO_SHOW_GROWTH {
+        if self.hinted.len() < FEWEST_TO_SHOW_GROWTH || self.seed_words < FEWEST_SEEDS_TO_GROW {
             return 1.0;
         }
         falling_through(BROAD_GROWTH, size / self.hinted.len() as f32)

@@ -69,3 +69,16 @@ fn no_topic_is_learnt_from_blank_rows() {
     // The topics' own posts lose 3 to 9%: see docs/accuracy.md.
     assert!(untagged[0] >= 0.6 * posts[0] && untagged[1] <= 0.1 * posts[1], "{untagged:?} of {posts:?}");
 }
+
+#[test]
+#[ignore = "needs WEITAG_DATA"]
+fn a_topic_of_one_seed_does_not_swallow_its_neighbours() {
+    let (work, [crawl, test]) = (Workdir::new(), split("hot-leads"));
+    work.write("seeds.txt", "篮球: 篮球\n");
+    work.ok(&["train", &crawl, "--label-column", "none", "--seeds", "seeds.txt", "-o", "m"]);
+    let tagged = work.ok(&["tag", &test, "-m", "m"]).csv();
+    let posts = tagged.column("text").into_iter().zip(tagged.column("tags"));
+    let found: Vec<&str> = posts.filter(|(_, tags)| !tags.is_empty()).map(|(post, _)| post).collect();
+    let about_it = found.iter().filter(|post| ["篮", "NBA", "CBA"].iter().any(|word| post.contains(word))).count();
+    assert!(found.len() >= 10 && 10 * about_it >= 9 * found.len(), "{about_it} of {}", found.len());
+}

@@ -45,6 +45,8 @@ pub struct SeedTable {
     pub weights: Sparse,
     /// From 0, where the seeds are a few of the topic's many words, to 1, where they name it.
     pub narrowness: Vec<f32>,
+    /// How many seeds it has.
+    pub word_counts: Vec<usize>,
 }
 
 /// An earlier model to start from. Its terms have the same numbers as the new model's.
