@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::crawl::Crawl;
 use super::refusal::{Answer, Cause};
 use super::topics::parse_words;
-use crate::text::{spellings, splits_a_word};
+use crate::text::{spellings, stands_whole};
 
 /// Words in the syntax of seeds: `-word` is against, and quotes make a phrase.
 pub struct Words {
@@ -49,7 +49,7 @@ impl Words {
     fn found_in(&self, cleaned: &str) -> Vec<usize> {
         let mut found = Vec::new();
         for hit in self.finder.find_overlapping_iter(cleaned) {
-            if !splits_a_word(cleaned, hit.start()) && !splits_a_word(cleaned, hit.end()) {
+            if stands_whole(cleaned, &hit.range()) {
                 found.push(self.word_of_pattern[hit.pattern()]);
             }
         }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::sizes::falling_through;
 use crate::labels::{LabelSet, NO_TOPIC};
 use crate::methods::fused::{BaseModel, Hints, SeedTable};
-use crate::text::{SeedTerms, Seeds, is_readable, normalise, own_term, splits_a_word};
+use crate::text::{SeedTerms, Seeds, is_readable, normalise, own_term, stands_whole};
 use crate::vectors::{Entry, Sparse, Vocabulary};
 
 /// A word against a topic outweighs a seed, and a seed said twice.
@@ -102,7 +102,7 @@ pub fn add_names(hints: &mut [PostHints], posts: &[String], labels: &[String], t
 
 /// `ai` is not in `email`.
 fn holds(post: &str, name: &str) -> bool {
-    post.match_indices(name).any(|(at, _)| !splits_a_word(post, at) && !splits_a_word(post, at + name.len()))
+    post.match_indices(name).any(|(at, _)| stands_whole(post, &(at..at + name.len())))
 }
 
 fn hints_of_post(row: &[Entry], seeds_by_term: &Sparse, base: Option<&BaseModel>, labels: usize) -> PostHints {

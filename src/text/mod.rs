@@ -31,7 +31,7 @@ pub use keywords::{WordUse, is_readable, keywords, readable_words, significant_k
 pub use lexicon::{built_in_families, built_in_lexicon};
 pub use normalise::normalise;
 pub use numbers::without_long_numbers;
-pub use phrases::{spellings, splits_a_word};
+pub use phrases::{spellings, stands_whole};
 pub use seeds::Seeds;
 pub use term::{Term, is_character, is_content, is_family, is_pair, own_term, word_term};
 pub use term_table::TermTable;

@@ -38,15 +38,20 @@ impl PhraseFinder {
         Some(Self { automaton, sieve: packed::Searcher::new(&phrases) })
     }
 
-    /// The places of the phrases, apart from those that begin or end inside a Latin word or a number.
+    /// The places where a phrase stands whole.
     pub fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         let is_clear = self.sieve.as_ref().is_some_and(|sieve| sieve.find(text).is_none());
         let places = self.automaton.find_iter(if is_clear { "" } else { text }).map(|found| found.range());
-        places.filter(|place| !splits_a_word(text, place.start) && !splits_a_word(text, place.end))
+        places.filter(|place| stands_whole(text, place))
     }
 }
 
-pub fn splits_a_word(text: &str, at: usize) -> bool {
+/// Whether a match neither begins nor ends inside a Latin word or a number.
+pub fn stands_whole(text: &str, place: &Range<usize>) -> bool {
+    !splits_a_word(text, place.start) && !splits_a_word(text, place.end)
+}
+
+fn splits_a_word(text: &str, at: usize) -> bool {
     let (before, after) = text.split_at(at);
     before.ends_with(|c: char| c.is_ascii_alphanumeric()) && after.starts_with(|c: char| c.is_ascii_alphanumeric())
 }

@@ -88,12 +88,18 @@ impl Blend {
                 *weight += change.seed_weight;
             }
         }
-        let width = self.corrections.len() / self.labels;
+        let width = self.correction_width();
         for weights in self.corrections.chunks_mut(width).take(topics) {
             if let Some(weight) = weights.get_mut(1 + topics) {
                 *weight += change.no_topic_weight;
             }
         }
+    }
+
+    /// How many of the corrections each label has.
+    #[inline]
+    fn correction_width(&self) -> usize {
+        self.corrections.len() / self.labels
     }
 
     pub fn ceiling(&self) -> f32 {
@@ -135,7 +141,7 @@ impl Blend {
     /// Fills in the probabilities of as many labels as `probabilities` has room for.
     pub fn probabilities(&self, features: &[f32], scratch: &mut Scratch, probabilities: &mut [f32]) {
         let Scratch { log_odds, inputs } = scratch;
-        let width = self.corrections.len() / self.labels;
+        let width = self.correction_width();
         self.shared_log_odds(features, log_odds);
         correction_inputs(log_odds, width > 1, inputs);
         for ((probability, log_odds), weights) in
